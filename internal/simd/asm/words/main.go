@@ -1,0 +1,127 @@
+// Words generates the AVX2 kernels over 64-bit words. Each takes a positive multiple of eight of them.
+package main
+
+import (
+	"fmt"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/skepdb/skep/internal/simd/asm/kit"
+)
+
+var halves = []int{0, 4}
+
+func main() {
+	minMax()
+	magnitude()
+	selectRange()
+	widen(1, build.VPMOVZXBQ)
+	widen(2, build.VPMOVZXWQ)
+	widen(4, build.VPMOVZXDQ)
+	pack()
+	build.Generate()
+}
+
+func minMax() {
+	kit.Function("minMaxAVX2", "func(words *int64, n int, lanes *[16]int64)")
+	words, n, lanes := kit.Arg("words"), kit.Arg("n"), kit.Arg("lanes")
+	bounds := []reg.VecVirtual{build.YMM(), build.YMM(), build.YMM(), build.YMM()}
+	for _, bound := range bounds {
+		build.VMOVDQU(operand.Mem{Base: words}, bound)
+	}
+	kit.Loop(n, 8, func(i reg.Register) {
+		for h, offset := range halves {
+			least, greatest, x, mask := bounds[2*h], bounds[2*h+1], build.YMM(), build.YMM()
+			build.VMOVDQU(kit.At(words, i, offset, 8), x)
+			build.VPCMPGTQ(x, least, mask)
+			build.VBLENDVPD(mask, x, least, least)
+			build.VPCMPGTQ(greatest, x, mask)
+			build.VBLENDVPD(mask, x, greatest, greatest)
+		}
+	})
+	for b, bound := range bounds {
+		build.VMOVDQU(bound, operand.Mem{Base: lanes, Disp: 32 * b})
+	}
+	kit.Return()
+}
+
+func magnitude() {
+	kit.Function("magnitudeAVX2", "func(words *int64, n int) int64")
+	words, n, zero, all := kit.Arg("words"), kit.Arg("n"), kit.Zero(), kit.Zero()
+	kit.Loop(n, 8, func(i reg.Register) {
+		for _, offset := range halves {
+			x, sign := build.YMM(), build.YMM()
+			build.VMOVDQU(kit.At(words, i, offset, 8), x)
+			build.VPCMPGTQ(x, zero, sign)
+			build.VPXOR(sign, x, x)
+			build.VPOR(x, all, all)
+		}
+	})
+	kit.ReturnOr(all)
+}
+
+func selectRange() {
+	kit.Function("selectRangeAVX2", "func(rows *int32, words *int64, n int, base, limit int64, setBits *[256][8]uint8) int")
+	rows, words, n, setBits := kit.Arg("rows"), kit.Arg("words"), kit.Arg("n"), kit.Arg("setBits")
+	base, limit := kit.Broadcast(kit.Arg("base")), kit.Broadcast(kit.Arg("limit"))
+	count, eights, first := build.GP64(), build.GP64(), kit.Zero()
+	build.XORQ(count, count)
+	build.MOVQ(operand.U64(8<<32|8), eights)
+	step := kit.Broadcast(eights)
+	kit.Loop(n, 8, func(i reg.Register) {
+		masks := []reg.GPVirtual{build.GP64(), build.GP64()}
+		for h, offset := range halves {
+			x := build.YMM()
+			build.VMOVDQU(kit.At(words, i, offset, 8), x)
+			build.VPSUBQ(base, x, x)
+			build.VPCMPGTQ(limit, x, x)
+			build.VMOVMSKPD(x, masks[h].As32())
+		}
+		kept, positions := masks[0], build.YMM()
+		build.SHLQ(operand.U8(4), masks[1])
+		build.ORQ(masks[1], kept)
+		build.XORQ(operand.U32(0xff), kept)
+		build.VPMOVZXBD(kit.At(setBits, kept, 0, 8), positions)
+		build.VPADDD(first, positions, positions)
+		build.VMOVDQU(positions, kit.At(rows, count, 0, 4))
+		build.VPADDD(step, first, first)
+		build.POPCNTQ(kept, kept)
+		build.ADDQ(kept, count)
+	})
+	build.Store(count, build.ReturnIndex(0))
+	kit.Return()
+}
+
+func widen(size int, extend func(...operand.Op)) {
+	kit.Function(fmt.Sprintf("widen%dAVX2", size), "func(words *int64, narrow *byte, n int, base int64)")
+	words, narrow, n, base := kit.Arg("words"), kit.Arg("narrow"), kit.Arg("n"), kit.Broadcast(kit.Arg("base"))
+	kit.Loop(n, 8, func(i reg.Register) {
+		for _, offset := range halves {
+			x := build.YMM()
+			extend(kit.At(narrow, i, offset, size), x)
+			build.VPADDQ(base, x, x)
+			build.VMOVDQU(x, kit.At(words, i, offset, 8))
+		}
+	})
+	kit.Return()
+}
+
+func pack() {
+	kit.Function("packAVX2", "func(packed, words *int64, n int, base int64, shift uint64) uint64")
+	packed, words, n := kit.Arg("packed"), kit.Arg("words"), kit.Arg("n")
+	base, shift, all := kit.Broadcast(kit.Arg("base")), kit.Broadcast(kit.Arg("shift")), kit.Zero()
+	kit.Loop(n, 8, func(i reg.Register) {
+		for _, offset := range halves {
+			x := build.YMM()
+			build.VMOVDQU(kit.At(words, i, offset, 8), x)
+			build.VPSUBQ(base, x, x)
+			build.VPOR(x, all, all)
+			build.VPSLLVQ(shift, x, x)
+			build.VPADDQ(kit.At(packed, i, offset, 8), x, x)
+			build.VMOVDQU(x, kit.At(packed, i, offset, 8))
+		}
+	})
+	kit.ReturnOr(all)
+}
