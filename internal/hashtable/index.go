@@ -1,0 +1,178 @@
+package hashtable
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/skepdb/skep/internal/simd"
+	"github.com/skepdb/skep/internal/types"
+	"github.com/skepdb/skep/internal/vector"
+)
+
+// A bit for every possible key, with running counts, replaces hashing while it is not much larger than
+// a hash table. When keys are denser still, or few, a plain array is faster.
+const (
+	bitsPerRow    = 512
+	minBitmapBits = 1 << 18
+	entriesPerRow = 4
+	smallArray    = 1 << 13
+)
+
+// Index finds the rows of a table that have a key. It never changes, and each goroutine reads it through a Prober.
+type Index struct {
+	codings  []*coding
+	nullSafe []bool
+	layout   layout
+
+	// Exactly one of these maps packed keys to ids.
+	direct []int32 // id+1
+	ranked []rankedWord
+	hashed *wordTable
+	long   *Strings
+
+	// rows lists the table's rows by id, and is nil if they are the ids. The rows with an id
+	// are from starts[id] up to starts[id+1], or without starts just rows[id].
+	rows, starts []int32
+}
+
+// rankedWord marks which of 32 consecutive keys are present. A key's id is the number of smaller keys.
+type rankedWord struct {
+	present uint32
+	before  int32
+}
+
+// NewIndex indexes the rows of the key columns, which may be encoded. A NULL matches only in a nullSafe column.
+func NewIndex(columns []*vector.Vector, nullSafe []bool) *Index {
+	ts := make([]*types.Type, len(columns))
+	for i, v := range columns {
+		ts[i] = v.Type
+	}
+	x := &Index{codings: newCodings(ts), nullSafe: nullSafe}
+	columns, kept := x.withoutNulls(columns)
+	n := columns[0].Len()
+	if n == 0 {
+		return x
+	}
+	streams := newSplitter(x.codings, true).split(columns)
+	fields := make([]field, len(streams))
+	for i, stream := range streams {
+		if stream != nil {
+			fields[i] = cover(simd.MinMax(stream))
+		}
+	}
+	x.layout = newLayout(fields)
+	var p packer
+	p.pack(&x.layout, streams, n, nil)
+	ids := make([]int32, n)
+	x.listRows(ids, x.number(&p, ids), kept)
+	return x
+}
+
+// withoutNulls drops the rows that can match nothing, and returns which are kept: nil for all.
+func (x *Index) withoutNulls(columns []*vector.Vector) ([]*vector.Vector, []int32) {
+	var kept []int32
+	for i, v := range columns {
+		if nulls := v.Nulls(); !x.nullSafe[i] && slices.Contains(nulls, true) {
+			if kept == nil {
+				kept = vector.Sequence(nil, 0, v.Len())
+			}
+			kept = slices.DeleteFunc(kept, func(row int32) bool { return nulls[row] })
+		}
+	}
+	if kept == nil {
+		return columns, nil
+	}
+	taken := make([]*vector.Vector, len(columns))
+	for i, v := range columns {
+		taken[i] = new(vector.Vector)
+		vector.Take(taken[i], v, kept)
+	}
+	return taken, kept
+}
+
+// number gives each packed key an id, and returns how many there are.
+func (x *Index) number(p *packer, ids []int32) int {
+	keys, n := p.words[0], len(ids)
+	if x.layout.words > 1 {
+		x.long = NewStrings(types.Binary)
+		x.long.Intern(p.join(p.words), ids)
+		return x.long.Len()
+	}
+	least, greatest := simd.MinMax(keys)
+	switch {
+	case least < 0 || greatest >= int64(max(bitsPerRow*n, minBitmapBits)):
+		x.hashed = newWordTable(n)
+		scratch := make([]int32, vector.BatchRows)
+		for start := 0; start < n; start += vector.BatchRows {
+			end := min(start+vector.BatchRows, n)
+			x.hashed.insert(keys[start:end], ids[start:end], scratch)
+		}
+		return int(x.hashed.count)
+	case greatest < int64(max(entriesPerRow*n, smallArray)):
+		// Here and below, the entry after the last stands for every key out of range.
+		x.direct = make([]int32, greatest+2)
+		return int(addDirect(x.direct, keys, ids, make([]int32, n), 0))
+	}
+	x.ranked = make([]rankedWord, greatest>>5+2)
+	for _, key := range keys {
+		x.ranked[key>>5].present |= 1 << (key & 31)
+	}
+	count := 0
+	for i := range x.ranked {
+		x.ranked[i].before = int32(count)
+		count += bits.OnesCount32(x.ranked[i].present)
+	}
+	for i, key := range keys {
+		ids[i] = x.ranked[key>>5].rank(uint64(key))
+	}
+	return count
+}
+
+func (w rankedWord) rank(key uint64) int32 {
+	return w.before + int32(bits.OnesCount32(w.present&(1<<(key&31)-1)))
+}
+
+func (x *Index) listRows(ids []int32, distinct int, kept []int32) {
+	if distinct < len(ids) {
+		x.starts = make([]int32, distinct+2)
+		for _, id := range ids {
+			x.starts[id+2]++
+		}
+		for i := 2; i < len(x.starts); i++ {
+			x.starts[i] += x.starts[i-1]
+		}
+		for row, id := range ids {
+			ids[row] = x.starts[id+1]
+			x.starts[id+1]++
+		}
+	}
+	x.rows = kept
+	if slices.IsSorted(ids) {
+		return
+	}
+	x.rows = make([]int32, len(ids))
+	for row, at := range ids {
+		x.rows[at] = int32(row)
+	}
+	if kept != nil {
+		vector.Gather(x.rows, kept, x.rows)
+	}
+}
+
+// Unique reports whether no two rows have one key.
+func (x *Index) Unique() bool { return x.starts == nil }
+
+// Range returns the positions of the rows with an id. Rows turns positions into rows.
+func (x *Index) Range(id int32) (start, end int32) {
+	if x.starts == nil {
+		return id, id + 1
+	}
+	return x.starts[id], x.starts[id+1]
+}
+
+// Rows replaces positions with the table's rows. In a Unique index, ids are positions.
+func (x *Index) Rows(positions []int32) {
+	if x.rows != nil {
+		vector.Gather(positions, x.rows, positions)
+	}
+}
