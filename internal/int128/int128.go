@@ -57,3 +57,25 @@ func (x Int) Compare(y Int) int {
 	}
 	return cmp.Compare(x.Lo, y.Lo)
 }
+
+// IsZero reports whether x is 0.
+func (x Int) IsZero() bool { return x == Int{} }
+
+// Sign returns -1, 0 or 1 as x is negative, zero or positive.
+func (x Int) Sign() int { return x.Compare(Int{}) }
+
+// Product returns x * y, which always fits.
+func Product(x, y int64) Int {
+	hi, lo := bits.Mul64(uint64(x), uint64(y))
+	return Int{lo, int64(hi) - x>>63&y - y>>63&x}
+}
+
+// FloorDiv returns x / d rounded down, and the remainder, which is never negative. d is positive.
+func (x Int) FloorDiv(d int64) (quotient Int, remainder int64) {
+	hi, r := x.Hi/d, x.Hi%d
+	if r < 0 {
+		hi, r = hi-1, r+d
+	}
+	lo, rest := bits.Div64(uint64(r), x.Lo, uint64(d))
+	return Int{lo, hi}, int64(rest)
+}
