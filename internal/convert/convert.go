@@ -72,7 +72,7 @@ func relabel(args []*vector.Vector, out *vector.Vector) {
 
 // checked reports whether a value that does not fit is an error, where Hive wraps it, cuts it or gives NULL.
 func (c cast) checked() bool {
-	return !c.lenient && (c.how == function.Implicit || c.how == function.Assignment)
+	return !c.lenient && c.how != function.Explicit && c.how != function.Equality
 }
 
 // checkRange raises the error for a value beyond the target's range, if the cast is checked.

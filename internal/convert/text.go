@@ -85,7 +85,7 @@ func (c cast) fromText() function.Kernel {
 		})
 	}
 	parse := literal.HiveSpelling(c.to, c.lenient)
-	if c.to.Precision == types.MaxPrecision && (c.how == function.Implicit || c.how == function.Equality) {
+	if c.to.Precision == types.MaxPrecision && (c.how == function.Ordering || c.how == function.Equality) {
 		parse = parseComparand
 	}
 	mustParse := c.checked() && c.to.IsNumeric()

@@ -65,6 +65,9 @@ const (
 	Equality
 	// Assignment is for INSERT: a value too large or long for its column is an error.
 	Assignment
+	// Ordering is for the operands of < and the like. It is Implicit, but as under Equality
+	// a number beyond the type's range becomes the nearest within it.
+	Ordering
 )
 
 // Signature is the types of a bound call.

@@ -72,11 +72,11 @@ func NewIndex(columns []*vector.Vector, nullSafe []bool) *Index {
 func (x *Index) withoutNulls(columns []*vector.Vector) ([]*vector.Vector, []int32) {
 	var kept []int32
 	for i, v := range columns {
-		if nulls := v.Nulls(); !x.nullSafe[i] && slices.Contains(nulls, true) {
+		if nulls := v.Nulls(); !x.nullSafe[i] && vector.Any(nulls) {
 			if kept == nil {
 				kept = vector.Sequence(nil, 0, v.Len())
 			}
-			kept = slices.DeleteFunc(kept, func(row int32) bool { return nulls[row] })
+			kept = vector.Without(kept, nulls)
 		}
 	}
 	if kept == nil {

@@ -130,7 +130,7 @@ func (s *splitter) splitWords(column int, v *vector.Vector) {
 			excess[i] = (high[i] - w>>63) * vector.Bit(!v.IsNull(i))
 		}
 	}
-	if nulls == nil || s.skipsNulls[column] || !slices.Contains(nulls, true) {
+	if nulls == nil || s.skipsNulls[column] || !vector.Any(nulls) {
 		return
 	}
 	c := s.codings[column]

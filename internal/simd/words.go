@@ -49,6 +49,34 @@ func selectRangePortable(rows []int32, n int, words []int64, start int, least, g
 	return n
 }
 
+// SelectCompare is SelectRange for the positions where a is less than, equal to or greater than b, as wanted.
+func SelectCompare(rows []int32, a, b []int64, less, equal, greater bool) []int32 {
+	rows, b = rows[:len(a)], b[:len(a)]
+	// The kernel finds the positions that are treated unlike equal ones, and then flips them if equal ones are wanted.
+	mask := func(wanted bool) int64 {
+		if wanted == equal {
+			return 0
+		}
+		return -1
+	}
+	flip := 0
+	if equal {
+		flip = 0xff
+	}
+	done, n := selectCompareFast(rows, a, b, mask(less), mask(greater), flip)
+	return rows[:selectComparePortable(rows, n, a, b, done, less, equal, greater)]
+}
+
+func selectComparePortable(rows []int32, n int, a, b []int64, start int, less, equal, greater bool) int {
+	for i := start; i < len(a); i++ {
+		rows[n] = int32(i)
+		if a[i] < b[i] && less || a[i] == b[i] && equal || a[i] > b[i] && greater {
+			n++
+		}
+	}
+	return n
+}
+
 // Unsigned is an integer stored in fewer bytes than a word.
 type Unsigned interface {
 	uint8 | uint16 | uint32

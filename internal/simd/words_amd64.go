@@ -52,7 +52,14 @@ func selectRangeFast(rows []int32, words []int64, base, limit int64) (done, n in
 	if done = fastWords(len(words)); done == 0 {
 		return 0, 0
 	}
-	return done, selectRangeAVX2(&rows[0], &words[0], done, base, limit, &setBits)
+	return done, selectRangeAVX2(&rows[0], &words[0], done, base, limit, 0xff, &setBits)
+}
+
+func selectCompareFast(rows []int32, a, b []int64, less, greater int64, flip int) (done, n int) {
+	if done = fastWords(len(a)); done == 0 {
+		return 0, 0
+	}
+	return done, selectCompareAVX2(&rows[0], &a[0], &b[0], done, less, greater, flip, &setBits)
 }
 
 func widenFast[T Unsigned](words []int64, narrow []T, base int64) (done int) {

@@ -9,7 +9,10 @@ func minMaxAVX2(words *int64, n int, lanes *[16]int64)
 func magnitudeAVX2(words *int64, n int) int64
 
 //go:noescape
-func selectRangeAVX2(rows *int32, words *int64, n int, base int64, limit int64, setBits *[256][8]uint8) int
+func selectRangeAVX2(rows *int32, words *int64, n int, base int64, limit int64, flip int, setBits *[256][8]uint8) int
+
+//go:noescape
+func selectCompareAVX2(rows *int32, a *int64, b *int64, n int, less int64, greater int64, flip int, setBits *[256][8]uint8) int
 
 //go:noescape
 func widen1AVX2(words *int64, narrow *byte, n int, base int64)

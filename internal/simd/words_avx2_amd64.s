@@ -65,48 +65,104 @@ loop:
 	VZEROUPPER
 	RET
 
-// func selectRangeAVX2(rows *int32, words *int64, n int, base int64, limit int64, setBits *[256][8]uint8) int
+// func selectRangeAVX2(rows *int32, words *int64, n int, base int64, limit int64, flip int, setBits *[256][8]uint8) int
 // Requires: AVX, AVX2, POPCNT
-TEXT ·selectRangeAVX2(SB), NOSPLIT, $0-56
-	MOVQ         rows+0(FP), AX
-	MOVQ         words+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         setBits+40(FP), BX
-	MOVQ         base+24(FP), SI
-	VMOVQ        SI, X0
+TEXT ·selectRangeAVX2(SB), NOSPLIT, $0-64
+	MOVQ         words+8(FP), AX
+	MOVQ         base+24(FP), CX
+	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Y0
-	MOVQ         limit+32(FP), SI
-	VMOVQ        SI, X1
+	MOVQ         limit+32(FP), CX
+	VMOVQ        CX, X1
 	VPBROADCASTQ X1, Y1
+	MOVQ         rows+0(FP), CX
+	MOVQ         n+16(FP), DX
+	MOVQ         flip+40(FP), BX
+	MOVQ         setBits+48(FP), SI
 	VPXOR        Y2, Y2, Y2
-	XORQ         SI, SI
-	MOVQ         $0x0000000800000008, DI
-	VMOVQ        DI, X3
-	VPBROADCASTQ X3, Y3
 	XORQ         DI, DI
+	MOVQ         $0x0000000800000008, R8
+	VMOVQ        R8, X3
+	VPBROADCASTQ X3, Y3
+	XORQ         R8, R8
 
 loop:
-	VMOVDQU   (CX)(DI*8), Y4
-	VPSUBQ    Y0, Y4, Y4
-	VPCMPGTQ  Y1, Y4, Y4
-	VMOVMSKPD Y4, R8
-	VMOVDQU   32(CX)(DI*8), Y4
+	VMOVDQU   (AX)(R8*8), Y4
 	VPSUBQ    Y0, Y4, Y4
 	VPCMPGTQ  Y1, Y4, Y4
 	VMOVMSKPD Y4, R9
-	SHLQ      $0x04, R9
-	ORQ       R9, R8
-	XORQ      $0x000000ff, R8
-	VPMOVZXBD (BX)(R8*8), Y4
+	VMOVDQU   32(AX)(R8*8), Y4
+	VPSUBQ    Y0, Y4, Y4
+	VPCMPGTQ  Y1, Y4, Y4
+	VMOVMSKPD Y4, R10
+	SHLQ      $0x04, R10
+	ORQ       R10, R9
+	XORQ      BX, R9
+	VPMOVZXBD (SI)(R9*8), Y4
 	VPADDD    Y2, Y4, Y4
-	VMOVDQU   Y4, (AX)(SI*4)
+	VMOVDQU   Y4, (CX)(DI*4)
 	VPADDD    Y3, Y2, Y2
-	POPCNTQ   R8, R8
-	ADDQ      R8, SI
-	ADDQ      $0x08, DI
-	CMPQ      DI, DX
+	POPCNTQ   R9, R9
+	ADDQ      R9, DI
+	ADDQ      $0x08, R8
+	CMPQ      R8, DX
 	JLT       loop
-	MOVQ      SI, ret+48(FP)
+	MOVQ      DI, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func selectCompareAVX2(rows *int32, a *int64, b *int64, n int, less int64, greater int64, flip int, setBits *[256][8]uint8) int
+// Requires: AVX, AVX2, POPCNT
+TEXT ·selectCompareAVX2(SB), NOSPLIT, $0-72
+	MOVQ         a+8(FP), AX
+	MOVQ         b+16(FP), CX
+	MOVQ         less+32(FP), DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         greater+40(FP), DX
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         rows+0(FP), DX
+	MOVQ         n+24(FP), BX
+	MOVQ         flip+48(FP), SI
+	MOVQ         setBits+56(FP), DI
+	VPXOR        Y2, Y2, Y2
+	XORQ         R8, R8
+	MOVQ         $0x0000000800000008, R9
+	VMOVQ        R9, X3
+	VPBROADCASTQ X3, Y3
+	XORQ         R9, R9
+
+loop:
+	VMOVDQU   (AX)(R9*8), Y4
+	VMOVDQU   (CX)(R9*8), Y5
+	VPCMPGTQ  Y4, Y5, Y6
+	VPCMPGTQ  Y5, Y4, Y4
+	VPAND     Y0, Y6, Y6
+	VPAND     Y1, Y4, Y4
+	VPOR      Y6, Y4, Y4
+	VMOVMSKPD Y4, R10
+	VMOVDQU   32(AX)(R9*8), Y4
+	VMOVDQU   32(CX)(R9*8), Y5
+	VPCMPGTQ  Y4, Y5, Y6
+	VPCMPGTQ  Y5, Y4, Y4
+	VPAND     Y0, Y6, Y6
+	VPAND     Y1, Y4, Y4
+	VPOR      Y6, Y4, Y4
+	VMOVMSKPD Y4, R11
+	SHLQ      $0x04, R11
+	ORQ       R11, R10
+	XORQ      SI, R10
+	VPMOVZXBD (DI)(R10*8), Y4
+	VPADDD    Y2, Y4, Y4
+	VMOVDQU   Y4, (DX)(R8*4)
+	VPADDD    Y3, Y2, Y2
+	POPCNTQ   R10, R10
+	ADDQ      R10, R8
+	ADDQ      $0x08, R9
+	CMPQ      R9, BX
+	JLT       loop
+	MOVQ      R8, ret+64(FP)
 	VZEROUPPER
 	RET
 

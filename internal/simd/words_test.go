@@ -28,6 +28,12 @@ func TestWordKernelsMatchPortableTwins(t *testing.T) {
 		if got := SelectRange(make([]int32, n), words, a, b); !slices.Equal(got, want) {
 			t.Fatalf("SelectRange(%v, %d, %d) = %v, want %v", words, a, b, got, want)
 		}
+		others, less, equal, greater := slices.Clone(words), drop&1 != 0, drop&2 != 0, drop&4 != 0
+		random.Shuffle(n/2, func(i, j int) { others[i], others[j] = others[j], others[i] })
+		want = want[:selectComparePortable(want[:n], 0, words, others, 0, less, equal, greater)]
+		if got := SelectCompare(make([]int32, n), words, others, less, equal, greater); !slices.Equal(got, want) {
+			t.Fatalf("SelectCompare(%v, %v, %t, %t, %t) = %v, want %v", words, others, less, equal, greater, got, want)
+		}
 		fast, portable := slices.Clone(words), slices.Clone(words)
 		if Pack(fast, words, a, uint(drop)) != packPortable(portable, words, a, uint(drop)) || !slices.Equal(fast, portable) {
 			t.Fatalf("Pack(%v, %d, %d) = %v, want %v", words, a, drop, fast, portable)

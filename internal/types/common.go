@@ -68,6 +68,11 @@ func Comparable(a, b *Type, exact bool) *Type {
 		// One spare digit keeps text beyond a's range distinct from a's values.
 		d := a.AsDecimal()
 		return Decimal(MaxPrecision, max(d.Scale, MaxPrecision-1-(d.Precision-d.Scale)))
+	case a.IsExact() && b.Kind == KindDecimal:
+		// Unlike Common this keeps every fraction digit, since rounding could change the answer.
+		scale := max(a.Scale, b.Scale)
+		common := commonDecimal(a.AsDecimal(), b)
+		return Decimal(common.Precision, scale)
 	case a.IsText() && (b.IsTemporal() || b.IsInterval()):
 		return b
 	case (a.IsNumeric() || a.Kind == KindBoolean) && (b.IsText() || b.Kind == KindTimestamp),

@@ -9,12 +9,7 @@ func (v *Vector) Dictionary() *Vector { return v.dictionary }
 // Encode declares that v's words are rows of dictionary: a flat vector that is not empty and never changes again.
 func (v *Vector) Encode(dictionary *Vector) {
 	v.dictionary = dictionary
-	if dictionary.nulls != nil {
-		nulls := v.EditNulls()
-		for i, code := range v.words {
-			nulls[i] = nulls[i] || dictionary.nulls[code]
-		}
-	}
+	v.addNullsAt(dictionary.nulls, v.words)
 }
 
 // Flat returns v if it is flat, and otherwise its values in buffer.
@@ -35,4 +30,11 @@ func (v *Vector) decode() {
 	v.dictionary = nil
 	Gather(v.words, dictionary.words, v.words)
 	v.adoptBytes(0, dictionary.bytes)
+}
+
+// ResetEncoded resets v to the given rows of dictionary, as Encode describes it.
+func (v *Vector) ResetEncoded(dictionary *Vector, codes []int64) {
+	v.resetWords(dictionary.Type, len(codes))
+	copy(v.words, codes)
+	v.Encode(dictionary)
 }

@@ -1,6 +1,9 @@
 package vector
 
-import "unsafe"
+import (
+	"bytes"
+	"unsafe"
+)
 
 // Nulls returns a flag for each row, or nil if no row is NULL. It may be all false.
 func (v *Vector) Nulls() []bool { return v.nulls }
@@ -44,6 +47,53 @@ func (v *Vector) AddNulls(nulls []bool) {
 	for i := 8 * len(into); i < len(v.nulls); i++ {
 		v.nulls[i] = v.nulls[i] || nulls[i]
 	}
+}
+
+// addNullsAt makes row i NULL where nulls[rows[i]] is set. nulls may be nil.
+func (v *Vector) addNullsAt(nulls []bool, rows []int64) {
+	if nulls == nil {
+		return
+	}
+	into := v.EditNulls()
+	for i, row := range rows {
+		into[i] = Bit(into[i])|Bit(nulls[row]) != 0
+	}
+	v.dropUnusedNulls()
+}
+
+// dropUnusedNulls lets later kernels take their loops for vectors without NULLs.
+func (v *Vector) dropUnusedNulls() {
+	if !Any(v.nulls) {
+		v.nulls = nil
+	}
+}
+
+// Any reports whether any flag is set.
+func Any(flags []bool) bool {
+	return bytes.IndexByte(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(flags))), len(flags)), 1) >= 0
+}
+
+// Without removes from rows those whose flag is set. flags may be nil.
+func Without(rows []int32, flags []bool) []int32 {
+	if flags == nil {
+		return rows
+	}
+	n := 0
+	for _, row := range rows {
+		rows[n] = row
+		n += int(Bit(!flags[row]))
+	}
+	return rows[:n]
+}
+
+// Where returns the positions of the flags that equal want, in buffer's memory if they fit.
+func Where(buffer []int32, flags []bool, want bool) []int32 {
+	rows, n := Resize(buffer, len(flags)), 0
+	for i, flag := range flags {
+		rows[n] = int32(i)
+		n += int(Bit(flag == want))
+	}
+	return rows[:n]
 }
 
 // eights views flags eight at a time, leaving out the last few.

@@ -24,6 +24,7 @@ func Take[I Index](dst, src *Vector, rows []I) {
 	}
 	if src.nulls != nil {
 		Gather(dst.allocateNulls(), src.nulls, rows)
+		dst.dropUnusedNulls()
 	}
 	dst.Borrow(src.bytes)
 	dst.dictionary = src.dictionary
@@ -104,3 +105,23 @@ func Sequence(buffer []int32, start, end int) []int32 {
 
 // Resize returns n elements of arbitrary value, in s's memory if they fit. It is never nil.
 func Resize[T any](s []T, n int) []T { return resize(s, max(n, 1))[:n] }
+
+// Scatter copies each row i of src to row rows[i] of v, which is flat and has no NULL there.
+func (v *Vector) Scatter(rows []int32, src *Vector) {
+	if v.Type.IsBytes() || v.Type.IsNested() || v.high != nil || src.high != nil {
+		for i, row := range rows {
+			v.Set(int(row), src, i)
+		}
+		return
+	}
+	scatter(v.words, rows, src.words)
+	if src.nulls != nil {
+		scatter(v.EditNulls(), rows, src.nulls)
+	}
+}
+
+func scatter[T any](dst []T, rows []int32, src []T) {
+	for i, x := range src[:len(rows)] {
+		dst[rows[i]] = x
+	}
+}

@@ -17,6 +17,7 @@ func main() {
 	minMax()
 	magnitude()
 	selectRange()
+	selectCompare()
 	widen(1, build.VPMOVZXBQ)
 	widen(2, build.VPMOVZXWQ)
 	widen(4, build.VPMOVZXDQ)
@@ -63,9 +64,36 @@ func magnitude() {
 }
 
 func selectRange() {
-	kit.Function("selectRangeAVX2", "func(rows *int32, words *int64, n int, base, limit int64, setBits *[256][8]uint8) int")
-	rows, words, n, setBits := kit.Arg("rows"), kit.Arg("words"), kit.Arg("n"), kit.Arg("setBits")
-	base, limit := kit.Broadcast(kit.Arg("base")), kit.Broadcast(kit.Arg("limit"))
+	kit.Function("selectRangeAVX2", "func(rows *int32, words *int64, n int, base, limit int64, flip int, setBits *[256][8]uint8) int")
+	words, base, limit := kit.Arg("words"), kit.Broadcast(kit.Arg("base")), kit.Broadcast(kit.Arg("limit"))
+	selectWhere(func(i reg.Register, offset int) reg.VecVirtual {
+		x := build.YMM()
+		build.VMOVDQU(kit.At(words, i, offset, 8), x)
+		build.VPSUBQ(base, x, x)
+		build.VPCMPGTQ(limit, x, x)
+		return x
+	})
+}
+
+func selectCompare() {
+	kit.Function("selectCompareAVX2", "func(rows *int32, a, b *int64, n int, less, greater int64, flip int, setBits *[256][8]uint8) int")
+	a, b, less, greater := kit.Arg("a"), kit.Arg("b"), kit.Broadcast(kit.Arg("less")), kit.Broadcast(kit.Arg("greater"))
+	selectWhere(func(i reg.Register, offset int) reg.VecVirtual {
+		x, y, below := build.YMM(), build.YMM(), build.YMM()
+		build.VMOVDQU(kit.At(a, i, offset, 8), x)
+		build.VMOVDQU(kit.At(b, i, offset, 8), y)
+		build.VPCMPGTQ(x, y, below)
+		build.VPCMPGTQ(y, x, x)
+		build.VPAND(less, below, below)
+		build.VPAND(greater, x, x)
+		build.VPOR(below, x, x)
+		return x
+	})
+}
+
+// selectWhere writes to rows the positions whose lane test sets, or if flip is 0xff the others, and returns their count.
+func selectWhere(test func(i reg.Register, offset int) reg.VecVirtual) {
+	rows, n, flip, setBits := kit.Arg("rows"), kit.Arg("n"), kit.Arg("flip"), kit.Arg("setBits")
 	count, eights, first := build.GP64(), build.GP64(), kit.Zero()
 	build.XORQ(count, count)
 	build.MOVQ(operand.U64(8<<32|8), eights)
@@ -73,16 +101,12 @@ func selectRange() {
 	kit.Loop(n, 8, func(i reg.Register) {
 		masks := []reg.GPVirtual{build.GP64(), build.GP64()}
 		for h, offset := range halves {
-			x := build.YMM()
-			build.VMOVDQU(kit.At(words, i, offset, 8), x)
-			build.VPSUBQ(base, x, x)
-			build.VPCMPGTQ(limit, x, x)
-			build.VMOVMSKPD(x, masks[h].As32())
+			build.VMOVMSKPD(test(i, offset), masks[h].As32())
 		}
 		kept, positions := masks[0], build.YMM()
 		build.SHLQ(operand.U8(4), masks[1])
 		build.ORQ(masks[1], kept)
-		build.XORQ(operand.U32(0xff), kept)
+		build.XORQ(flip, kept)
 		build.VPMOVZXBD(kit.At(setBits, kept, 0, 8), positions)
 		build.VPADDD(first, positions, positions)
 		build.VMOVDQU(positions, kit.At(rows, count, 0, 4))

@@ -1,0 +1,102 @@
+// Package operator is what a task's steps become when it runs, with the ones that keep no rows.
+// Each family that does keep rows has a package beside this one.
+package operator
+
+import (
+	"context"
+
+	"github.com/skepdb/skep/internal/expr"
+	"github.com/skepdb/skep/internal/fault"
+	"github.com/skepdb/skep/internal/vector"
+)
+
+// Operator takes batches and pushes its own to the next operator. It serves one goroutine, and raises its errors.
+type Operator interface {
+	// Push takes a batch, which is valid only during the call. It returns false if no more rows are wanted,
+	// and is then not called again.
+	Push(*vector.Batch) bool
+	// Finish ends the input. The operator pushes what it has kept, and finishes the next.
+	Finish()
+}
+
+// Task is what a task gives its operators.
+type Task struct {
+	*expr.Context
+	Ctx      context.Context
+	cleanups []func()
+}
+
+// CheckCancelled raises if the job has been cancelled. Every Push between operators checks, so only
+// an operator that works for long without pushing has to.
+func (t *Task) CheckCancelled() {
+	if t.Ctx.Err() != nil {
+		fault.Raise(context.Cause(t.Ctx))
+	}
+}
+
+// Defer has cleanup run when the task ends, however it ends.
+func (t *Task) Defer(cleanup func()) { t.cleanups = append(t.cleanups, cleanup) }
+
+// Close runs what was deferred, last first.
+func (t *Task) Close() {
+	for _, cleanup := range t.cleanups {
+		defer cleanup()
+	}
+}
+
+// Streaming is an operator that keeps nothing from one batch to the next.
+type Streaming struct {
+	Next Operator
+	Each func(*vector.Batch) bool
+}
+
+// Push implements Operator.
+func (s Streaming) Push(b *vector.Batch) bool { return s.Each(b) }
+
+// Finish implements Operator.
+func (s Streaming) Finish() { s.Next.Finish() }
+
+// PushRows pushes the given rows of b, which are distinct and in order, unless there are none.
+func PushRows(next Operator, view *vector.View, b *vector.Batch, rows []int32) bool {
+	switch len(rows) {
+	case 0:
+		return true
+	case b.Len():
+		return next.Push(b)
+	}
+	return next.Push(view.Of(b, rows))
+}
+
+// PushTable pushes all of t, or as much as is wanted.
+func PushTable(next Operator, t *vector.Table) bool {
+	for b := range t.Batches {
+		if !next.Push(b) {
+			return false
+		}
+	}
+	return true
+}
+
+// Encoded returns the given columns of b, in buffer's memory.
+func Encoded(buffer []*vector.Vector, b *vector.Batch, columns []*expr.Expr) []*vector.Vector {
+	buffer = buffer[:0]
+	for _, c := range columns {
+		buffer = append(buffer, b.Encoded(c.Index))
+	}
+	return buffer
+}
+
+// Beside is a Loader of the columns of Left, of which there are Width, followed by those of Right.
+type Beside struct {
+	Left, Right vector.Loader
+	Width       int
+}
+
+// Load implements vector.Loader.
+func (b *Beside) Load(column int, rows []int32, into *vector.Vector) {
+	if column < b.Width {
+		b.Left.Load(column, rows, into)
+	} else {
+		b.Right.Load(column-b.Width, rows, into)
+	}
+}
