@@ -67,6 +67,8 @@ type Show struct {
 	Table        TableName
 	Partition    PartitionSpec
 	Pattern, Key string
+	// Regex is set for SHOW FUNCTIONS 'pattern' without LIKE, where Hive takes a regular expression.
+	Regex bool
 }
 
 // Describe is DESCRIBE [EXTENDED | FORMATTED] Table [PARTITION (...)] [Column].
