@@ -155,19 +155,11 @@ func (c cast) floatingToInteger() function.Kernel {
 	if c.to.Kind == types.KindBigInt {
 		through = c.to
 	}
-	least, greatest := through.IntegerRange()
 	return function.Rows(function.BigInt, func(args []*vector.Vector, row int) (int64, bool) {
-		f := math.Trunc(args[0].Floats()[row])
-		if f >= float64(least) && f < -float64(least) {
-			return c.narrow(int64(f), args[0], row), true
+		x, inRange := through.Saturate(args[0].Floats()[row])
+		if !inRange {
+			c.checkRange(args[0], row)
 		}
-		c.checkRange(args[0], row)
-		switch {
-		case f > 0:
-			return c.to.Wrap(greatest), true
-		case f < 0:
-			return c.to.Wrap(least), true
-		}
-		return 0, true
+		return c.narrow(x, args[0], row), true
 	})
 }

@@ -88,7 +88,7 @@ func (c cast) fromText() function.Kernel {
 	if c.to.Precision == types.MaxPrecision && (c.how == function.Ordering || c.how == function.Equality) {
 		parse = parseComparand
 	}
-	mustParse := c.checked() && c.to.IsNumeric()
+	mustParse := c.checked() && (c.to.IsNumeric() || c.how == function.Assignment)
 	return func(args []*vector.Vector, out *vector.Vector) {
 		for row := range out.Len() {
 			if out.IsNull(row) {
@@ -99,17 +99,17 @@ func (c cast) fromText() function.Kernel {
 				continue
 			}
 			if mustParse && len(text) > 0 {
-				c.raiseNotNumber(text)
+				c.raiseUnreadable(text)
 			}
 			out.SetNull(row)
 		}
 	}
 }
 
-func (c cast) raiseNotNumber(text []byte) {
-	cause := literal.NumberCause(text, c.to)
-	if cause == "" {
-		cause = "correct the value"
+func (c cast) raiseUnreadable(text []byte) {
+	cause := "correct the value"
+	if likely := literal.NumberCause(text, c.to); c.to.IsNumeric() && likely != "" {
+		cause = likely
 	}
 	fault.Raisef("cannot convert %s to %s: %s, or get NULL with CAST or SET skep.lenient=true", quote(text), c.to, cause)
 }

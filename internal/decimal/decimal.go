@@ -3,6 +3,8 @@
 package decimal
 
 import (
+	"math/bits"
+
 	"github.com/skepdb/skep/internal/int128"
 	"github.com/skepdb/skep/internal/types"
 )
@@ -91,6 +93,16 @@ func Mul(x int128.Int, xScale int, y int128.Int, yScale, scale int) (int128.Int,
 // Div returns x / y, or false if y is zero.
 func Div(x int128.Int, xScale int, y int128.Int, yScale, scale int) (int128.Int, bool) {
 	up := scale + yScale - xScale
+	if x.IsInt64() && y.IsInt64() && up >= 0 && up <= wordDigits {
+		hi, lo := bits.Mul64(x.Abs().Lo, powers[up].Lo)
+		if divisor := y.Abs().Lo; hi < divisor/2 { // the quotient is one word, with room to round up
+			quotient, remainder := bits.Div64(hi, lo, divisor)
+			if remainder >= divisor-remainder {
+				quotient++
+			}
+			return uint256{quotient}.signed(x.Hi^y.Hi < 0)
+		}
+	}
 	u, fits := magnitude(x).shiftUp(up)
 	if !fits || y.IsZero() {
 		return int128.Int{}, false
@@ -113,6 +125,13 @@ func Mod(x int128.Int, xScale int, y int128.Int, yScale, scale int) (int128.Int,
 		_, u = u.div(v)
 	}
 	return u.rescaled(scale-common, x.Hi < 0, HalfUp)
+}
+
+// Share returns n × part / whole, rounded down. part and whole are unsigned, and part is the smaller.
+func Share(n int64, part, whole int128.Int) int64 {
+	product, _ := uint256{part.Lo, uint64(part.Hi)}.mulWord(uint64(n))
+	quotient, _ := product.div(uint256{whole.Lo, uint64(whole.Hi)})
+	return int64(quotient[0])
 }
 
 // align returns the magnitudes at the greater of their scales.

@@ -34,14 +34,18 @@ func nearestFloat(x int128.Int, scale, bitSize int) float64 {
 
 // FromFloat rounds the shortest digits that identify f, as Hive does, rather than its binary value.
 func FromFloat(f float64, scale int) (int128.Int, bool) {
-	if scale >= 0 && scale <= MaxExactScale {
-		// Below 2^40 the product is within 2^-12 of the digits' value, so only a near tie needs them.
-		scaled := float64(f * math.Pow10(scale))
-		if nearest := math.RoundToEven(scaled); math.Abs(scaled) < 1<<40 && math.Abs(scaled-nearest) < 0.499 {
-			return int128.From(int64(nearest)), true
-		}
+	if x, ok := ScaleClearOfTies(f, scale); ok {
+		return int128.From(x), true
 	}
 	var buffer [32]byte
 	x, outcome := Parse(strconv.AppendFloat(buffer[:0], f, 'e', -1, 64), scale)
 	return x, outcome <= Rounded
+}
+
+// ScaleClearOfTies returns the whole number nearest to f × 10^scale, if that is plain without f's digits.
+// Below 2^40 the product is within 2^-12 of their value, so only a near tie needs them.
+func ScaleClearOfTies(f float64, scale int) (int64, bool) {
+	scaled := float64(f * math.Pow10(scale))
+	nearest := math.RoundToEven(scaled)
+	return int64(nearest), scale >= 0 && scale <= MaxExactScale && math.Abs(scaled) < 1<<40 && math.Abs(scaled-nearest) < 0.499
 }

@@ -1,0 +1,179 @@
+package numeric
+
+import (
+	"math"
+	"math/bits"
+	"math/rand/v2"
+	"strconv"
+
+	"github.com/skepdb/skep/internal/decimal"
+	"github.com/skepdb/skep/internal/fault"
+	"github.com/skepdb/skep/internal/function"
+	"github.com/skepdb/skep/internal/types"
+	"github.com/skepdb/skep/internal/vector"
+)
+
+func others() []function.Function {
+	return []function.Function{
+		{Name: "rand", Usage: "rand([seed])", Volatile: true, Scalar: bindRand,
+			Help: "A random DOUBLE from 0 up to 1. With a seed, each task gives the sequence that Hive gives."},
+		{Name: "factorial", Usage: "factorial(n)", Scalar: function.Lift1(function.Int, function.BigInt, factorial),
+			Help: "The product of 1 to n. NULL unless n is from 0 to 20."},
+		{Name: "bin", Usage: "bin(n)", Scalar: function.Fixed(types.String, textRows(appendBinary), types.BigInt),
+			Help: "A BIGINT in base 2. A negative one shows its two's complement."},
+		{Name: "conv", Usage: "conv(num, from_base, to_base)",
+			Scalar: function.Fixed(types.String, textRows(appendConverted), types.String, types.Int, types.Int),
+			Help:   "Converts a 64-bit integer between bases from 2 to 36. It is unsigned, unless to_base is negative."},
+		{Name: "width_bucket", Usage: "width_bucket(a, min, max, n)", Scalar: bindWidthBucket,
+			Help: "Which of n equal buckets from min up to max holds a, counting from 1. Values outside give 0 or n + 1."},
+		{Name: "format_number", Usage: "format_number(a, places or pattern)", Scalar: bindFormatNumber,
+			Help: "Prints a number with commas between thousands and that many decimal places, or by a Java DecimalFormat pattern such as '#,##0.00'."},
+	}
+}
+
+// textRows makes a kernel of a function that appends one row's text, or returns false for NULL.
+func textRows(f func(dst []byte, args []*vector.Vector, row int) ([]byte, bool)) function.Kernel {
+	return func(args []*vector.Vector, out *vector.Vector) {
+		for row := range out.Len() {
+			if out.IsNull(row) {
+				continue
+			}
+			if text, ok := f(out.Bytes(), args, row); ok {
+				out.EndString(row, text)
+			} else {
+				out.SetNull(row)
+			}
+		}
+	}
+}
+
+func bindRand(c *function.Call) (*function.Scalar, error) {
+	params, err := c.Accept(1, types.BigInt)
+	if err != nil {
+		return nil, err
+	}
+	var next func() float64
+	scalar, err := bound(types.Double, func(args []*vector.Vector, out *vector.Vector) {
+		for row := range out.Floats() {
+			switch {
+			case next != nil:
+			case len(args) == 0:
+				next = rand.New(rand.NewPCG(c.Env.Seed, uint64(c.Env.Task))).Float64
+			case args[0].IsNull(row):
+				next = javaRandom(0)
+			default:
+				next = javaRandom(args[0].Ints()[row])
+			}
+			out.Floats()[row] = next()
+		}
+	}, params...)
+	scalar.SeesNulls = true
+	return scalar, err
+}
+
+// javaRandom returns the nextDouble of java.util.Random, whose specification fixes the sequence.
+func javaRandom(seed int64) func() float64 {
+	const multiplier, increment, stateBits = 0x5DEECE66D, 11, 48
+	state := uint64(seed) ^ multiplier
+	next := func(n int) uint64 {
+		state = (state*multiplier + increment) & (1<<stateBits - 1)
+		return state >> (stateBits - n)
+	}
+	return func() float64 { return float64(next(26)<<27+next(27)) / (1 << 53) }
+}
+
+// maxFactorial is the last whose result is a BIGINT.
+const maxFactorial = 20
+
+func factorial(n int64) (int64, bool) {
+	product := int64(1)
+	for i := int64(2); i <= min(n, maxFactorial); i++ {
+		product *= i
+	}
+	return product, n >= 0 && n <= maxFactorial
+}
+
+func appendBinary(dst []byte, args []*vector.Vector, row int) ([]byte, bool) {
+	return strconv.AppendUint(dst, uint64(args[0].Ints()[row]), 2), true
+}
+
+const maxBase = 36
+
+func appendConverted(dst []byte, args []*vector.Vector, row int) ([]byte, bool) {
+	text, from, to := args[0].String(row), args[1].Ints()[row], args[2].Ints()[row]
+	signed := to < 0
+	if to = max(to, -to); len(text) == 0 || min(from, to) < 2 || max(from, to) > maxBase {
+		return dst, false
+	}
+	negative := text[0] == '-'
+	x := leadingNumber(text[vector.Bit(negative):], uint64(from))
+	switch highBit := x > math.MaxInt64; {
+	case signed && highBit:
+		dst, x = append(dst, '-'), -x
+	case signed && negative:
+		dst = append(dst, '-')
+	case negative && highBit:
+		x = math.MaxUint64
+	case negative:
+		x = -x
+	}
+	start := len(dst)
+	dst = strconv.AppendUint(dst, x, int(to))
+	for i, c := range dst[start:] {
+		if c >= 'a' {
+			dst[start+i] = c - 'a' + 'A'
+		}
+	}
+	return dst, true
+}
+
+// leadingNumber reads up to the first character that is not a digit of the base, and saturates.
+func leadingNumber(text []byte, base uint64) (x uint64) {
+	for _, c := range text {
+		digit := uint64(maxBase)
+		if c-'0' <= 9 {
+			digit = uint64(c - '0')
+		} else if letter := c | 0x20 - 'a'; letter < 26 {
+			digit = uint64(letter) + 10
+		}
+		if digit >= base {
+			break
+		}
+		hi, lo := bits.Mul64(x, base)
+		if x = lo + digit; hi != 0 || x < lo {
+			return math.MaxUint64
+		}
+	}
+	return x
+}
+
+func bindWidthBucket(c *function.Call) (*function.Scalar, error) {
+	ts, err := numbers(c, 4)
+	if err != nil {
+		return nil, err
+	}
+	t := types.Common(types.Common(ts[0], ts[1]), ts[2])
+	return bound(types.Int, function.Rows(function.Int, func(args []*vector.Vector, row int) (int64, bool) {
+		n := args[3].Ints()[row]
+		direction := vector.Compare(args[2], row, args[1], row)
+		switch {
+		case n <= 0 || n == math.MaxInt32:
+			fault.Raisef("width_bucket needs from 1 to %d buckets, not %d", math.MaxInt32-1, n)
+		case direction == 0:
+			fault.Raisef("width_bucket needs a min and a max that differ")
+		case vector.Compare(args[0], row, args[1], row) == -direction:
+			return 0, true
+		case vector.Compare(args[0], row, args[2], row) != -direction:
+			return n + 1, true
+		case t.IsFloating():
+			x, start, end := args[0].Floats()[row], args[1].Floats()[row], args[2].Floats()[row]
+			bucket, _ := types.Int.Saturate(float64(n)*(x-start)/(end-start) + 1)
+			return min(bucket, n), true
+		}
+		from, to, x := args[1].Wide(row), args[2].Wide(row), args[0].Wide(row)
+		if direction < 0 {
+			from, to, x = from.Neg(), to.Neg(), x.Neg()
+		}
+		return decimal.Share(n, x.Sub(from), to.Sub(from)) + 1, true
+	}), t, t, t, types.Int)
+}
