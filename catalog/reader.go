@@ -46,8 +46,10 @@ type FileView interface {
 	// A missing p is ErrNotFound; see also MisplacedError.
 	DataFiles(p dfs.Path) ([]dfs.File, error)
 	// Glob returns the files and folders that match a Hadoop pattern (* ? [a-z] [^a] {a,b} \x), or
-	// ErrNotFound if none does. A path that exists as written matches only itself.
+	// ErrNotFound if none does. A path that exists as written matches only itself. Hidden names match too.
 	Glob(pattern dfs.Path) ([]dfs.File, error)
+	// CheckRemovable returns the ForeignFilesError that Tx.Remove and Tx.Clear would, so that a job can fail early.
+	CheckRemovable(p dfs.Path) error
 }
 
 // MisplacedError is the ErrNotFound of a path that the block store lacks but that holds files on the local disk.

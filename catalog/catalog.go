@@ -1,0 +1,118 @@
+// Package catalog keeps databases, tables, partitions and the block store's namespace, and changes them,
+// together with files on the local disk, in transactions.
+package catalog
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+
+	"github.com/skepdb/skep/catalog/kv"
+	"github.com/skepdb/skep/catalog/swap"
+	"github.com/skepdb/skep/dfs"
+	"github.com/skepdb/skep/dfs/disk"
+)
+
+// ErrNeedsRecovery refuses a home whose catalog is lost or damaged. See Recover.
+var ErrNeedsRecovery = kv.ErrNeedsRecovery
+
+// Catalog is one process's handle on a home. It is safe for concurrent use.
+type Catalog struct {
+	db    *kv.DB
+	store *dfs.Store
+	disk  disk.FS
+
+	collected sync.Map // keys of garbage that is gone, for the next commit to delete
+	wrote     atomic.Bool
+	upkeep    background
+	closeOnce sync.Once
+}
+
+// Open touches nothing on the disk: the home is read, or created, on first use.
+func Open(home string) (*Catalog, error) { return OpenOn(disk.OS{}, home) }
+
+// OpenOn is Open on a disk that may inject faults.
+func OpenOn(d disk.FS, home string) (*Catalog, error) {
+	home, err := filepath.Abs(home)
+	if err != nil {
+		return nil, err
+	}
+	db := kv.Open(home, d)
+	return &Catalog{db: db, store: db.Store(), disk: d}, nil
+}
+
+// Store returns the home's store.
+func (c *Catalog) Store() *dfs.Store { return c.store }
+
+// Close closes the store too. Everything committed is durable without it.
+func (c *Catalog) Close() (err error) {
+	c.closeOnce.Do(func() {
+		c.upkeep.stop()
+		if c.db.IsUsed() {
+			c.tidy()
+		}
+		err = c.db.Close()
+	})
+	return err
+}
+
+// Snapshot is an immutable view, safe for concurrent use.
+type Snapshot struct{ reader }
+
+// Snapshot returns the present state; or if the home has not been used yet, the state at its first use.
+// Errors come from its reads.
+func (c *Catalog) Snapshot() *Snapshot {
+	return &Snapshot{reader{c.db.Snapshot(), swap.NewPlan(c.disk)}}
+}
+
+// Release lets the blocks that only this snapshot names be deleted. It may be called again.
+func (s *Snapshot) Release() { s.keys.Release() }
+
+// Tx is a transaction. It reads the latest state and its own changes, but a local file that it has
+// published or renamed can be opened only after the commit. It is not safe for concurrent use.
+type Tx struct {
+	reader
+	batch     *kv.Batch
+	store     *dfs.Store
+	published []dfs.File
+	claimed   map[string]bool // staged files, so that none gets two names
+	garbage   []dfs.Block
+}
+
+var (
+	_ Reader = (*Snapshot)(nil)
+	_ Reader = (*Tx)(nil)
+)
+
+// Update runs change once, while other writers wait, and commits all of it or nothing. Keep it short: stage
+// files first. They stay staged if it fails.
+func (c *Catalog) Update(ctx context.Context, change func(*Tx) error) error {
+	var tx Tx
+	var collected []string
+	err := c.db.Update(ctx, func(b *kv.Batch) error {
+		tx = Tx{reader: reader{b.View, b.Local}, batch: b, store: c.store, claimed: map[string]bool{}}
+		if err := change(&tx); err != nil {
+			return err
+		}
+		for key := range c.collected.Range {
+			collected = append(collected, key.(string))
+			b.Delete(key.(string))
+		}
+		return tx.recordGarbage()
+	})
+	if errors.Is(err, kv.ErrInDoubt) {
+		c.store.Abandon(tx.published...)
+	}
+	if err != nil {
+		return err
+	}
+	c.store.Keep(tx.published...)
+	c.wrote.Store(true)
+	for _, key := range collected {
+		c.collected.Delete(key)
+	}
+	_ = c.collect() // it is tried again after every commit
+	return nil
+}

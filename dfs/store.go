@@ -1,0 +1,66 @@
+// Package dfs stores bytes: in a replicated block store, or on the local disk. It writes and reads files,
+// and keeps the commit log; which file has which name is the catalog's business.
+package dfs
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+
+	"github.com/skepdb/skep/dfs/disk"
+)
+
+// FormatVersion is the version of everything in a home. Each stored format carries it.
+const FormatVersion = 1
+
+// ErrNewerFormat refuses data that a later skep has written.
+var ErrNewerFormat = errors.New("upgrade skep to use this home")
+
+// CheckVersion refuses a version that this skep does not know. what names the thing that carries it.
+func CheckVersion(what string, version int) error {
+	if version > FormatVersion {
+		return fmt.Errorf("%s has format version %d, and this skep reads up to %d: %w", what, version, FormatVersion, ErrNewerFormat)
+	}
+	return nil
+}
+
+// Config is for tests and the catalog; the zero Config is right for everyone else.
+type Config struct {
+	Disk disk.FS // the real one if nil
+	// BeforeFormat runs before the first data nodes are made, under a lock that other processes respect.
+	BeforeFormat func() error
+}
+
+// Store reads and writes files. It is safe for concurrent use.
+type Store struct {
+	home         string
+	disk         disk.FS
+	beforeFormat func() error
+
+	cluster   cluster
+	session   session
+	buffers   bufferPool
+	placed    atomic.Uint64 // rotates the nodes among blocks
+	repairing sync.Map      // the BlockIDs that a reader is repairing
+}
+
+// NewStore returns the store in home, without touching the disk. Catalog.Store returns the usual one.
+func NewStore(home string, config Config) *Store {
+	if config.Disk == nil {
+		config.Disk = disk.OS{}
+	}
+	return &Store{home: home, disk: config.Disk, beforeFormat: config.BeforeFormat}
+}
+
+// LockPath returns the path of one of the home's lock files.
+func (s *Store) LockPath(name string) string { return filepath.Join(s.home, "locks", name) }
+
+// ExplainFull adds the way out to an error that a full disk has caused.
+func ExplainFull(err error) error {
+	if disk.IsFull(err) {
+		return fmt.Errorf("the disk is full; free some space, or add a data node with skep nodes add: %w", err)
+	}
+	return err
+}
