@@ -49,6 +49,7 @@ func (p *parser) atInterval() bool {
 		unit++
 	}
 	_, unitFollows := intervalUnit(p.peek(unit))
+	unitFollows = unitFollows || p.peek(unit).is("week") || p.peek(unit).is("weeks")
 	return value.kind == stringToken || value.kind == numberToken || value.is("(") ||
 		unitFollows && (unit > 2 || value.is("?") || value.isName() && !isReserved(value))
 }

@@ -150,4 +150,3 @@ func (p *parser) nullTreatment(c *ast.Call) {
 		p.accept("respect", "nulls")
 	}
 }
-
