@@ -1,0 +1,75 @@
+package serde
+
+import (
+	"slices"
+
+	"github.com/skepdb/skep/internal/format"
+	"github.com/skepdb/skep/internal/literal"
+	"github.com/skepdb/skep/internal/vector"
+)
+
+// csvStyle quotes every value, as Hive does, or under RFC 4180 only those that need it.
+func csvStyle(spec *format.Spec, terminator string) style {
+	spelling := spellingOf(spec)
+	p := spelling.properties
+	w := csvPrinter{Quoting: QuotingOf(p), always: !p.Flag("skep.csv.rfc4180")}
+	w.null, w.hasNull = p["serialization.null.format"]
+	if w.beforeQuote = w.Quote; p.character("escapeChar", '"') != '"' {
+		w.beforeQuote = w.escape
+	}
+	s := style{glue: separated(len(spec.Columns), string(w.Separator)), reserved: string([]byte{w.Separator, w.Quote, '\n', '\r'})}
+	for _, b := range []byte(s.reserved) {
+		w.reserved[b] = true
+	}
+	for _, column := range spec.Columns {
+		printValue, _ := spelling.columnPrinter(column)
+		careful := eachValue(guardRecord(w.quoted(printValue), column.Name, spelling, terminator), w.null)
+		quick := careful
+		if t := column.Type; !w.always && len(terminator) <= 1 && !(t.IsBytes() && w.hasNull) {
+			if quick = spelling.plainColumn(column, w.null); !t.IsBytes() && !t.IsNested() && w.Separator == ',' && w.Quote == '"' && spelling.numbers().point == '.' {
+				careful = quick
+			}
+		}
+		s.quick, s.careful = append(s.quick, quick), append(s.careful, careful)
+	}
+	if w.always {
+		s.quick = nil
+	}
+	return s
+}
+
+// guardRecord makes a printer refuse a record delimiter of the table's own, which no quotes hide.
+func guardRecord(printValue literal.Printer, column string, s spelling, terminator string) literal.Printer {
+	if terminator == "" || terminator == "\n" {
+		return printValue
+	}
+	return delimitedPrinter{spelling: s, column: column}.guard(printValue, []string{terminator})
+}
+
+type csvPrinter struct {
+	Quoting
+	beforeQuote     byte
+	always, hasNull bool
+	null            string
+	reserved        [256]bool
+}
+
+func (w *csvPrinter) quoted(printValue literal.Printer) literal.Printer {
+	var value []byte
+	return func(dst []byte, v *vector.Vector, row int) []byte {
+		value = printValue(value[:0], v, row)
+		if !w.always && !(w.hasNull && string(value) == w.null) && !slices.ContainsFunc(value, func(b byte) bool { return w.reserved[b] }) {
+			return append(dst, value...)
+		}
+		dst = append(dst, w.Quote)
+		done := 0
+		for i, b := range value {
+			if b == w.Quote {
+				dst, done = append(append(dst, value[done:i]...), w.beforeQuote), i
+			} else if b == w.escape {
+				dst, done = append(append(dst, value[done:i]...), b), i
+			}
+		}
+		return append(append(dst, value[done:]...), w.Quote)
+	}
+}

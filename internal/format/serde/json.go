@@ -1,0 +1,160 @@
+package serde
+
+import (
+	"bytes"
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/skepdb/skep/internal/format"
+	"github.com/skepdb/skep/internal/types"
+	"github.com/skepdb/skep/internal/vector"
+)
+
+var errNotObject = errors.New("this is not one whole JSON object; for an array of objects, or objects that span lines, set the property 'skep.json.array'='true'")
+
+// jsonDialect reads the JsonSerDe of Hive, HCatalog and OpenX.
+type jsonDialect struct {
+	properties Properties
+	columns    *names
+}
+
+func newJSONDialect(spec *format.Spec) *jsonDialect {
+	return &jsonDialect{spec.Properties, newNames(spec.Columns, spec.Properties)}
+}
+
+// jsonKey returns the key that holds a column or field.
+func jsonKey(name string, p Properties) string { return p.Or("mapping."+strings.ToLower(name), name) }
+
+// names matches keys to the fields of a row or struct, without case.
+type names struct {
+	fields map[string]int
+	dots   bool // whether a dot in a key stands for an underscore
+	// recent holds the keys of the last object, in order: the next object usually repeats them.
+	recent []recentKey
+	buffer []byte
+}
+
+type recentKey struct {
+	raw   []byte
+	field int
+}
+
+// maxRecentKeys bounds the memory spent on an object with very many keys.
+const maxRecentKeys = 4096
+
+func newNames(fields []types.Field, p Properties) *names {
+	n := &names{fields: make(map[string]int, 2*len(fields)), dots: p.Flag("dots.in.keys")}
+	for i := range fields {
+		n.fields["_col"+strconv.Itoa(i)] = i // Hive writes these in CREATE TABLE AS
+	}
+	for i, f := range fields {
+		n.fields[strings.ToLower(jsonKey(f.Name, p))] = i
+	}
+	// Keys that differ only in case can be mapped to different columns.
+	for i, f := range fields {
+		n.fields[jsonKey(f.Name, p)] = i
+	}
+	return n
+}
+
+// find returns the field of the key at the given place in its object, or -1.
+func (n *names) find(raw []byte, place int) int {
+	if place = min(place, maxRecentKeys); place == len(n.recent) {
+		n.recent = append(n.recent, recentKey{})
+	}
+	recent := &n.recent[place]
+	if string(raw) != string(recent.raw) {
+		recent.raw, recent.field = append(recent.raw[:0], raw...), n.lookUp(raw)
+	}
+	return recent.field
+}
+
+func (n *names) lookUp(raw []byte) int {
+	key := appendUnquoted(n.buffer[:0], raw)
+	n.buffer = key
+	if field, ok := n.fields[string(key)]; ok {
+		return field
+	}
+	for i, b := range key {
+		if b-'A' < 26 {
+			key[i] += 'a' - 'A'
+		} else if b == '.' && n.dots {
+			key[i] = '_'
+		}
+	}
+	if field, ok := n.fields[strings.ToLower(asString(key))]; ok {
+		return field
+	}
+	return -1
+}
+
+// cutObject stores the values of an object's known keys in cells, and reports whether it is well formed.
+func (n *names) cutObject(data []byte, object vector.Span, cells []vector.Span) bool {
+	m := membersOf(data, object, '{', '}')
+	for place := 0; m.next(); place++ {
+		if field := n.find(bytesOf(data, m.key), place); field >= 0 {
+			cells[field] = m.value
+		}
+	}
+	return m.ok
+}
+
+func (d *jsonDialect) split(data []byte, record vector.Span, cells []vector.Span) error {
+	if !d.columns.cutObject(data, record, cells) {
+		vector.Fill(cells, missing)
+		return errNotObject
+	}
+	return nil
+}
+
+func (*jsonDialect) isNull(data []byte, cell vector.Span) bool {
+	return cell == missing || string(bytesOf(data, cell)) == "null"
+}
+
+func (d *jsonDialect) strip(data []byte, text *vector.Vector, _ int) bool {
+	spans, plain := text.Spans(), true
+	for i, cell := range spans {
+		if d.isNull(data, cell) {
+			text.SetNull(i)
+			spans[i] = 0
+		} else if data[cell.Start()] == '"' {
+			spans[i] = vector.NewSpan(cell.Start()+1, cell.Len()-2)
+			plain = plain && bytes.IndexByte(bytesOf(data, cell), '\\') < 0
+		}
+	}
+	return plain
+}
+
+func (*jsonDialect) unescape(dst, raw []byte) []byte { return appendUnquoted(dst, raw) }
+
+func (d *jsonDialect) cut(r *nestedReader, data []byte, cell vector.Span) (tag int, ok bool) {
+	m := membersOf(data, cell, '{', '}')
+	switch r.t.Kind {
+	case types.KindArray:
+		for m = membersOf(data, cell, '[', ']'); m.next(); {
+			r.parts[0] = append(r.parts[0], m.value)
+		}
+	case types.KindMap:
+		for m.next() {
+			r.parts[0], r.parts[1] = append(r.parts[0], m.key), append(r.parts[1], m.value)
+		}
+	case types.KindUnion:
+		if !m.next() {
+			return 0, false
+		}
+		tag, ok = tagOf(bytes.Trim(bytesOf(data, m.key), `"`), r.t)
+		r.setPart(tag, m.value)
+		return tag, ok && !m.next() && m.ok
+	default:
+		if r.names == nil {
+			r.names = newNames(r.t.Fields, d.properties)
+		}
+		vector.Fill(r.row, missing)
+		m.ok = r.names.cutObject(data, cell, r.row)
+		for i, field := range r.row {
+			r.setPart(i, field)
+		}
+	}
+	return 0, m.ok
+}

@@ -1,0 +1,111 @@
+package serde
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/skepdb/skep/internal/literal"
+	"github.com/skepdb/skep/internal/types"
+	"github.com/skepdb/skep/internal/vector"
+)
+
+// spelling is how a table writes its numbers, dates and BINARY values.
+type spelling struct {
+	properties Properties
+	lenient    bool
+}
+
+// parser returns the parser of a primitive column, and whether the usual spellings keep their meaning in it.
+func (s spelling) parser(column types.Field) (parse literal.Parser, plain bool) {
+	t := column.Type
+	parse = literal.FieldParser(t, s.lenient)
+	switch {
+	case t.IsNumeric():
+		if n := s.numbers(); n != (numberStyle{point: '.'}) {
+			return n.parser(parse), t.IsInteger() || n.point == '.'
+		}
+	case t.IsTemporal():
+		if patterns := s.patterns(column); len(patterns) > 0 {
+			return patternParser(patterns, t, parse), false
+		}
+	case t.Kind == types.KindBinary && !s.base64():
+		return func(text []byte, out *vector.Vector, row int) bool {
+			out.SetString(row, text)
+			return true
+		}, false
+	}
+	return parse, true
+}
+
+func (s spelling) base64() bool {
+	return !strings.EqualFold(s.properties["hive.serialization.decode.binary.as.base64"], "false")
+}
+
+// patterns returns the patterns that a DATE or TIMESTAMP column may be written in.
+func (s spelling) patterns(column types.Field) []string {
+	if own := s.properties["skep.date.format."+strings.ToLower(column.Name)]; own != "" {
+		return []string{own}
+	}
+	list := s.properties["timestamp.formats"]
+	if list == "" || column.Type.Kind != types.KindTimestamp {
+		return nil
+	}
+	patterns := strings.Split(strings.ReplaceAll(list, `\,`, "\x00"), ",")
+	for i, pattern := range patterns {
+		patterns[i] = strings.ReplaceAll(pattern, "\x00", ",")
+	}
+	return patterns
+}
+
+// numberStyle is the punctuation of numbers.
+type numberStyle struct {
+	point     byte
+	thousands string
+}
+
+func (s spelling) numbers() numberStyle {
+	const pointKey, thousandsKey = "skep.decimal.separator", "skep.thousands.separator"
+	n := numberStyle{s.properties.character(pointKey, '.'), s.properties[thousandsKey]}
+	if n.point != '.' && n.point != ',' {
+		s.properties.refuse(pointKey, "'.' or ','")
+	}
+	if strings.ContainsAny(n.thousands, "0123456789-+"+string(n.point)) {
+		s.properties.refuse(thousandsKey, "no digit, sign or decimal separator")
+	}
+	return n
+}
+
+func (n numberStyle) parser(parse literal.Parser) literal.Parser {
+	var plain []byte
+	return func(text []byte, out *vector.Vector, row int) (ok bool) {
+		if plain, ok = n.respell(plain[:0], literal.Trim(text)); !ok {
+			plain = append(plain[:0], '?') // no number at all
+		}
+		return parse(plain, out, row)
+	}
+}
+
+// respell appends text with a decimal point and no thousands separators. Groups have three
+// digits, or in the Indian style two before the last, so 1.5 is never taken for 15.
+func (n numberStyle) respell(dst, text []byte) (_ []byte, ok bool) {
+	whole, fraction, hasPoint := bytes.Cut(text, []byte{n.point})
+	for groups := 0; ; groups++ {
+		group, rest, more := whole, whole[:0], false
+		if n.thousands != "" {
+			group, rest, more = bytes.Cut(whole, []byte(n.thousands))
+		}
+		if groups == 0 && more && len(bytes.TrimLeft(group, "+-0")) == 0 || groups > 0 && len(group) != 3 && (!more || len(group) != 2) {
+			return dst, false
+		}
+		if dst, whole = append(dst, group...), rest; !more {
+			break
+		}
+	}
+	if bytes.IndexByte(dst, '.') >= 0 {
+		return dst, false
+	}
+	if hasPoint {
+		dst = append(append(dst, '.'), fraction...)
+	}
+	return dst, true
+}

@@ -1,0 +1,168 @@
+package serde
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/skepdb/skep/internal/decimal"
+	"github.com/skepdb/skep/internal/int128"
+	"github.com/skepdb/skep/internal/literal"
+	"github.com/skepdb/skep/internal/simd"
+	"github.com/skepdb/skep/internal/types"
+	"github.com/skepdb/skep/internal/vector"
+)
+
+// notation is how a dialect writes one value. level is the depth of nesting: 1 for a column.
+type notation interface {
+	// strip marks the NULLs among text's spans of data and empties them, and takes the quotes off
+	// the others. It returns false if some value needs unescape instead.
+	strip(data []byte, text *vector.Vector, level int) bool
+	// unescape appends the value that raw stands for.
+	unescape(dst, raw []byte) []byte
+}
+
+// rejection is a field that is not a value of its type.
+type rejection struct {
+	row  int
+	text []byte
+	t    *types.Type
+}
+
+// valueReader parses the cells of one column, or of one part of a nested column.
+type valueReader struct {
+	t        *types.Type
+	notation notation
+	level    int
+
+	fast  func(simd.Fields, []int64) []int32 // nil if there is none
+	parse literal.Parser
+	text  vector.Vector
+	rest  []int32
+
+	nested *nestedReader
+}
+
+func newValueReader(field types.Field, n notation, level int, s spelling) *valueReader {
+	r := &valueReader{t: field.Type, notation: n, level: level}
+	if r.t.IsNested() {
+		r.nested = newNestedReader(field, n, level, s)
+		return r
+	}
+	var plain bool
+	if r.parse, plain = s.parser(field); plain {
+		r.fast = fastParser(r.t)
+	}
+	return r
+}
+
+// read resets into to the values of the cells. A value that it rejects is NULL.
+func (r *valueReader) read(data []byte, cells []vector.Span, into *vector.Vector) []rejection {
+	switch {
+	case r.t.IsText():
+		r.unwrap(data, cells, r.t, into)
+		fit(into)
+		return nil
+	case r.nested != nil && r.nested.inText:
+		r.unwrap(data, cells, types.String, &r.text)
+		return r.nested.readText(&r.text, into)
+	case r.nested != nil:
+		return r.nested.read(data, cells, into)
+	}
+	r.unwrap(data, cells, types.String, &r.text)
+	into.Reset(r.t, len(cells))
+	into.AddNulls(r.text.Nulls())
+	return r.parseText(into)
+}
+
+// unwrap resets text to the strings that the cells stand for, with Slack after them.
+func (r *valueReader) unwrap(data []byte, cells []vector.Span, t *types.Type, text *vector.Vector) {
+	text.Reset(t, len(cells))
+	spans := text.Spans()
+	copy(spans, cells)
+	if len(cells) == 0 || r.notation.strip(data, text, r.level) {
+		text.Borrow(data)
+		return
+	}
+	buffer := text.Bytes()
+	for i, cell := range cells {
+		if start := len(buffer); !text.IsNull(i) {
+			buffer = r.notation.unescape(buffer, bytesOf(data, cell))
+			spans[i] = between(start, len(buffer))
+		}
+	}
+	first := spans[0]
+	text.EndString(0, vector.Extend(buffer, Slack))
+	spans[0] = first
+}
+
+// fit cuts CHAR and VARCHAR values to their length.
+func fit(text *vector.Vector) {
+	if text.Type.Kind == types.KindString {
+		return
+	}
+	spans := text.Spans()
+	for i, s := range spans {
+		if s.Len() > text.Type.Length || text.Type.Kind == types.KindChar {
+			kept, _ := literal.Fit(text.String(i), text.Type)
+			spans[i] = vector.NewSpan(s.Start(), len(kept))
+		}
+	}
+}
+
+func (r *valueReader) parseText(into *vector.Vector) (rejected []rejection) {
+	var rest []int32
+	if r.rest = vector.Resize(r.rest, into.Len()); r.fast != nil {
+		rest = r.fast(simd.Fields{Data: r.text.Bytes(), Spans: r.text.Ints(), Rest: r.rest}, into.Ints())
+	} else {
+		rest = vector.Sequence(r.rest, 0, into.Len())
+	}
+	for _, i := range rest {
+		row := int(i)
+		if !into.IsNull(row) && !r.parse(r.text.String(row), into, row) {
+			rejected = append(rejected, rejection{row, r.text.String(row), r.t})
+		}
+		if into.IsNull(row) {
+			into.SetWide(row, int128.Int{}) // any word would do, but a large one would spoil the column's range
+		}
+	}
+	return rejected
+}
+
+// fastParser returns the loop that takes the usual spelling of t.
+func fastParser(t *types.Type) func(simd.Fields, []int64) []int32 {
+	switch {
+	case t.IsInteger():
+		_, limit := t.IntegerRange()
+		return func(f simd.Fields, words []int64) []int32 { return f.ParseDecimals(words, 0, limit) }
+	case t.Kind == types.KindDecimal:
+		limit := decimal.Pow10(min(t.Precision, types.NarrowPrecision)).Int64() - 1
+		return func(f simd.Fields, words []int64) []int32 { return f.ParseDecimals(words, t.Scale, limit) }
+	case t.Kind == types.KindDouble:
+		return simd.Fields.ParseDoubles
+	case t.Kind == types.KindFloat:
+		return parseFloats
+	case t.Kind == types.KindDate:
+		return simd.Fields.ParseDates
+	case t.Kind == types.KindTimestamp:
+		return simd.Fields.ParseTimestamps
+	}
+	return nil
+}
+
+// parseFloats rounds twice, which can go wrong only for a double halfway between two floats.
+func parseFloats(f simd.Fields, words []int64) []int32 {
+	const droppedBits = 52 - 23
+	rest := f.ParseDoubles(words)
+	failed := len(rest)
+	floats := unsafe.Slice((*float64)(unsafe.Pointer(unsafe.SliceData(words))), len(words))
+	for i, word := range words {
+		if word&(1<<droppedBits-1) == 1<<(droppedBits-1) {
+			rest = append(rest, int32(i))
+		}
+		floats[i] = float64(float32(floats[i]))
+	}
+	if len(rest) > failed {
+		slices.Sort(rest)
+	}
+	return slices.Compact(rest)
+}
