@@ -104,6 +104,8 @@ func (tx *Tx) Rename(from, to dfs.Path) error {
 		return err
 	} else if _, inside := to.Rel(from); inside && from != to {
 		return fmt.Errorf("cannot move %s into itself", from)
+	} else if err := tx.checkMovable(from); err != nil {
+		return err
 	} else if !tx.onOneDevice(from, to) {
 		return fmt.Errorf("cannot move %s to %s: %w", from, to, ErrCrossDevice)
 	} else if err := tx.makeRoom(to); err != nil {
@@ -123,6 +125,15 @@ func (tx *Tx) Rename(from, to dfs.Path) error {
 	}
 	tx.batch.Delete(ownKey(from))
 	return tx.own(to, f)
+}
+
+func (tx *Tx) checkMovable(p dfs.Path) error {
+	if p.IsRoot() {
+		return errors.New("the root folder cannot be moved or removed")
+	} else if _, inside := dfs.LocalPath(tx.store.Home()).Rel(p); inside {
+		return fmt.Errorf("%s holds skep's home, and cannot be moved or removed", p)
+	}
+	return nil
 }
 
 func (tx *Tx) onOneDevice(from, to dfs.Path) bool {
@@ -160,8 +171,8 @@ func (tx *Tx) RemoveUnguarded(p dfs.Path) error {
 
 func (tx *Tx) remove(f dfs.File) error {
 	p := f.Path
-	if p.IsRoot() {
-		return errors.New("the root folder cannot be removed")
+	if err := tx.checkMovable(p); err != nil {
+		return err
 	}
 	if p.IsLocal() {
 		tx.batch.Delete(ownKey(p))

@@ -1,22 +1,14 @@
 package catalog
 
 import (
-	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/skepdb/skep/dfs"
 )
 
-const (
-	// blocksPerRecord keeps a record of garbage well within the size that Badger stores inline.
-	blocksPerRecord = 4096
-	// tidyPatience is how long Close waits for other processes before it leaves the tidying to them.
-	tidyPatience = 50 * time.Millisecond
-	// quickSweepSize is the size of catalog up to which a sweep is too quick to delay an exit.
-	quickSweepSize = 1 << 20
-)
+// blocksPerRecord keeps a record of garbage well within the size that Badger stores inline.
+const blocksPerRecord = 4096
 
 // replaced is blocks that no generation from this one on names.
 type replaced struct {
@@ -61,17 +53,4 @@ func (c *Catalog) collect() error {
 		c.collected.Store(e.Key, true)
 	}
 	return nil
-}
-
-// tidy is the upkeep that even the shortest session does, if it is quick. Whatever fails waits for the next.
-func (c *Catalog) tidy() {
-	ctx, cancel := context.WithTimeout(context.Background(), tidyPatience)
-	defer cancel()
-	if c.collect() != nil {
-		return
-	}
-	for range c.collected.Range {
-		_ = c.Update(ctx, func(*Tx) error { return nil })
-		break
-	}
 }

@@ -60,6 +60,12 @@ func (s *Store) nodes() ([]*node, error) {
 	return s.reloadNodes()
 }
 
+// ReloadNodes notices nodes that another process has added or removed.
+func (s *Store) ReloadNodes() error {
+	_, err := s.reloadNodes()
+	return err
+}
+
 // reloadNodes reads the manifests. If none is readable, every folder that looks like a node is a member.
 func (s *Store) reloadNodes() ([]*node, error) {
 	entries, err := s.disk.ReadDir(s.nodesDir())

@@ -195,7 +195,9 @@ func (s *Store) BlockReport(name string) (map[BlockID]bool, error) {
 	}
 	report := make(map[BlockID]bool, len(entries))
 	for _, entry := range entries {
-		report[BlockID(entry.Name())] = true
+		if id := BlockID(entry.Name()); len(id.Session()) == sessionNameLength && id.Session() != entry.Name() {
+			report[id] = true
+		}
 	}
 	return report, nil
 }

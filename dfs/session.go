@@ -206,7 +206,9 @@ func (s *Store) removeLease(name string) {
 func (s *Store) Pin(generation uint64) error {
 	s.session.mu.Lock()
 	defer s.session.mu.Unlock()
-	if err := s.begin(); err != nil {
+	if generation == NoPin && s.session.name == "" {
+		return nil
+	} else if err := s.begin(); err != nil {
 		return err
 	}
 	return s.session.lease.Truncate(int64(generation + 1))

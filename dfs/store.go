@@ -54,6 +54,9 @@ func NewStore(home string, config Config) *Store {
 	return &Store{home: home, disk: config.Disk, beforeFormat: config.BeforeFormat}
 }
 
+// Home returns the folder that the store is in.
+func (s *Store) Home() string { return s.home }
+
 // LockPath returns the path of one of the home's lock files.
 func (s *Store) LockPath(name string) string { return filepath.Join(s.home, "locks", name) }
 

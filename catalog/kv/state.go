@@ -78,6 +78,9 @@ func (db *DB) replay(from *state, target dfs.LogPosition) (*state, error) {
 			return st, nil
 		}
 	}
+	if err := db.store.ReloadNodes(); err != nil { // a flush follows every change of nodes
+		return nil, err
+	}
 	st := stateOf(s)
 	return st, db.readUpTo(st, target)
 }

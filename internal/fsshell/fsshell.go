@@ -2,9 +2,14 @@
 package fsshell
 
 import (
+	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/dfs"
@@ -17,12 +22,105 @@ type Env struct {
 	Write    dfs.WriteOptions // dfs.blocksize and dfs.replication
 	Stdin    io.Reader        // nil if "-" has no meaning
 	Stdout   io.Writer
+	Stderr   io.Writer // for notices; may be nil
 	// Decode writes a compressed or binary file as text, for -text. If it is nil, -text is -cat.
 	Decode func(w io.Writer, f dfs.File, contents io.ReaderAt) error
+	// Progress, if set, hears how many of a copy's bytes are done. The total is 0 for standard input.
+	Progress func(done, total int64)
 }
 
 // ErrFalse is the answer "no" from -test: exit with status 1 and print nothing.
 var ErrFalse = errors.New("test: false")
 
-// Run runs one command, such as {"-ls", "-R", "/"}.
-func Run(ctx context.Context, env Env, args []string) error { return errors.ErrUnsupported }
+// shell is one run of a command.
+type shell struct {
+	Env
+	ctx     context.Context
+	command *command
+	flags   map[string]bool
+	view    *catalog.Snapshot
+	out     *bufio.Writer
+}
+
+// Run runs one command, such as {"-ls", "-R", "/"}. One that changes files does all of its work or none.
+func Run(ctx context.Context, env Env, args []string) error {
+	sh := &shell{Env: env, ctx: ctx, flags: map[string]bool{}, out: bufio.NewWriter(env.Stdout)}
+	args, err := sh.takeSettings(args)
+	if err != nil {
+		return err
+	} else if len(args) == 0 {
+		args = []string{"-help"}
+	}
+	name := strings.TrimPrefix(args[0], "-")
+	if expansion, ok := aliases[name]; ok {
+		args = append(strings.Fields(expansion), args[1:]...)
+	}
+	if sh.command, err = lookUp(args[0]); err != nil {
+		return err
+	}
+	sh.view = env.Catalog.Snapshot()
+	defer sh.view.Release()
+	if args, err = sh.takeFlags(args[1:]); err == nil {
+		err = sh.command.run(sh, args)
+	}
+	if flushErr := sh.out.Flush(); err == nil {
+		err = flushErr
+	}
+	if err != nil && !errors.Is(err, ErrFalse) {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return err
+}
+
+// takeSettings reads the -D key=value options before the command. Like SET, it accepts any key.
+func (sh *shell) takeSettings(args []string) (rest []string, err error) {
+	for len(args) > 0 && strings.HasPrefix(args[0], "-D") && err == nil {
+		setting := args[0][len("-D"):]
+		if args = args[1:]; setting == "" && len(args) > 0 {
+			setting, args = args[0], args[1:]
+		}
+		switch key, value, _ := strings.Cut(setting, "="); key {
+		case "dfs.blocksize", "dfs.block.size":
+			sh.Write.BlockSize, err = parseSize(value)
+		case "dfs.replication":
+			sh.Write.Replication, err = parseReplication(value)
+		case "fs.defaultFS":
+			sh.Resolver.DefaultFS = value
+		}
+	}
+	return args, err
+}
+
+func parseReplication(text string) (int, error) {
+	if n, err := strconv.Atoi(text); err == nil && n > 0 {
+		return n, nil
+	}
+	return 0, fmt.Errorf("%q is not a replication: write a number from 1 up", text)
+}
+
+func (sh *shell) takeFlags(args []string) ([]string, error) {
+	c := sh.command
+	for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && c.flags != anyFlags {
+		flag := args[0][1:]
+		if args = args[1:]; flag == "-" {
+			break
+		}
+		known := strings.Fields(c.flags)
+		parts := []string{flag}
+		if !slices.Contains(known, flag) {
+			parts = strings.Split(flag, "") // -rf
+		}
+		for _, part := range parts {
+			if sh.flags[part] = true; !slices.Contains(known, part) {
+				return nil, fmt.Errorf("illegal option -%s\nUsage: %s", flag, c.usage())
+			}
+		}
+	}
+	if len(args) < c.least || c.most > 0 && len(args) > c.most {
+		return nil, fmt.Errorf("wrong number of arguments\nUsage: %s", c.usage())
+	}
+	return args, nil
+}
+
+// printf leaves errors to the final flush.
+func (sh *shell) printf(format string, args ...any) { fmt.Fprintf(sh.out, format, args...) }
