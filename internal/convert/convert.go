@@ -44,7 +44,7 @@ func (c cast) kernel() function.Kernel {
 	case from.IsNested() || to.IsNested():
 		return c.nested()
 	case from.Equal(to):
-		return relabel
+		return function.Relabel
 	case from.IsBytes() && to.IsBytes():
 		return c.textToText()
 	case to.IsText():
@@ -62,13 +62,6 @@ func (c cast) kernel() function.Kernel {
 }
 
 func allNull(_ []*vector.Vector, out *vector.Vector) { out.SetAllNull() }
-
-// relabel is the cast that changes no word.
-func relabel(args []*vector.Vector, out *vector.Vector) {
-	t := out.Type
-	out.Alias(args[0])
-	out.Type = t
-}
 
 // checked reports whether a value that does not fit is an error, where Hive wraps it, cuts it or gives NULL.
 func (c cast) checked() bool {

@@ -38,7 +38,7 @@ func (c cast) number() function.Kernel {
 	case from.Kind == types.KindDecimal:
 		return c.decimalToInteger()
 	case from.Kind < to.Kind:
-		return relabel
+		return function.Relabel
 	}
 	return function.Rows(function.BigInt, func(args []*vector.Vector, row int) (int64, bool) {
 		return c.narrow(args[0].Ints()[row], args[0], row), true
@@ -84,7 +84,7 @@ func exactToDouble(args []*vector.Vector, out *vector.Vector) {
 func (c cast) exactToDecimal() function.Kernel {
 	up := c.to.Scale - c.from.Scale
 	if up == 0 && c.from.IsExact() && c.from.AsDecimal().Precision <= c.to.Precision {
-		return relabel
+		return function.Relabel
 	}
 	general := function.Rows(wide, func(args []*vector.Vector, row int) (int128.Int, bool) {
 		x, ok := decimal.Rescale(args[0].Wide(row), c.from.Scale, c.to.Scale)
@@ -100,7 +100,7 @@ func (c cast) exactToDecimal() function.Kernel {
 		case in.IsWide() || simd.Magnitude(in.Ints()) >= limit:
 			general(args, out)
 		case up == 0:
-			relabel(args, out)
+			function.Relabel(args, out)
 		default:
 			words := out.Ints()
 			for row, x := range in.Ints() {
@@ -124,7 +124,7 @@ func (c cast) decimalToInteger() function.Kernel {
 func (c cast) fromFloating() function.Kernel {
 	switch c.to.Kind {
 	case types.KindDouble:
-		return relabel
+		return function.Relabel
 	case types.KindFloat:
 		return function.Rows(function.Double, func(args []*vector.Vector, row int) (float64, bool) {
 			x := args[0].Floats()[row]

@@ -14,7 +14,7 @@ import (
 func (c cast) textToText() function.Kernel {
 	from, to := c.from, c.to
 	if to.Length == 0 || from.Length > 0 && from.Length <= to.Length && (from.Kind == types.KindChar || to.Kind == types.KindVarchar) {
-		return relabel
+		return function.Relabel
 	}
 	return func(args []*vector.Vector, out *vector.Vector) {
 		in, spans := args[0], out.Spans()

@@ -35,7 +35,9 @@ func FieldParser(t *types.Type, lenient bool) Parser {
 		}
 	}
 	parse := anySpelling(t)
-	if lenient {
+	if lenient && t.Kind == types.KindTimestamp {
+		parse = wides(func(s []byte) (int128.Int, bool) { return parseTimestamp(s, true, false) })
+	} else if lenient {
 		parse = HiveSpelling(t, true)
 	}
 	return func(field []byte, out *vector.Vector, row int) bool {

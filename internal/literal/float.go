@@ -3,6 +3,7 @@ package literal
 import (
 	"bytes"
 	"math"
+	"math/big"
 	"strconv"
 )
 
@@ -43,6 +44,9 @@ func javaDigits(buffer []byte, f float64, bitSize int) (digits []byte, exponent 
 		return digits, len(digits) - 1
 	}
 	text := strconv.AppendFloat(buffer, f, 'e', -1, bitSize)
+	if fraction, _ := math.Frexp(f); fraction == 0.5 {
+		text = powerOfTwoText(text, f, bitSize)
+	}
 	if text[1] == 'e' { // there is always room for a second digit, which matters to the very least values
 		text = strconv.AppendFloat(buffer, f, 'e', 1, bitSize)
 	}
@@ -50,6 +54,23 @@ func javaDigits(buffer []byte, f float64, bitSize int) (digits []byte, exponent 
 	power, _ := ParseInt(text[e+1:])
 	text[1] = text[0]
 	return text[1:e], int(power)
+}
+
+// powerOfTwoText lengthens text until it is as near to f as it would have to be from below, where the gap to
+// the next float is half as wide. Java holds both sides to that.
+func powerOfTwoText(text []byte, f float64, bitSize int) []byte {
+	below := math.Nextafter(f, 0)
+	if bitSize == 32 {
+		below = float64(math.Nextafter32(float32(f), 0))
+	}
+	exact, margin := new(big.Rat).SetFloat64(f), new(big.Rat).SetFloat64(f-below)
+	for places := max(bytes.IndexByte(text, 'e')-2, 0); ; places++ {
+		text = strconv.AppendFloat(text[:0], f, 'e', places, bitSize)
+		miss, _ := new(big.Rat).SetString(string(text))
+		if miss.Abs(miss.Sub(miss, exact)); miss.Add(miss, miss).Cmp(margin) < 0 {
+			return text
+		}
+	}
 }
 
 // significantPart rounds off those digits of a whole number that are below a quarter of its last binary place.

@@ -40,11 +40,15 @@ func ParseDate(s []byte, lenient bool) (days int64, ok bool) {
 // ParseTimestamp reads a date as ParseDate does, then an optional time after a space or T.
 // A time zone may follow, which Hive ignores.
 func ParseTimestamp(s []byte, lenient bool) (int128.Int, bool) {
+	return parseTimestamp(s, lenient, true)
+}
+
+func parseTimestamp(s []byte, lenient, zoned bool) (int128.Int, bool) {
 	var m moment
 	in := scanner{Trim(s)}
 	ok := in.date(&m)
 	if ok && !in.done() {
-		ok = (in.skip(' ') || in.skip('T')) && in.clock(&m) && (in.done() || in.zone(&m) || in.region())
+		ok = (in.skip(' ') || in.skip('T')) && in.clock(&m) && (in.done() || zoned && (in.zone(&m) || in.region()))
 	}
 	return m.wallClock(), ok && in.done() && (lenient || m.exists())
 }

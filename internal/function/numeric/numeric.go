@@ -101,13 +101,6 @@ func (o overflow) wrap(x int64, exact bool, args []*vector.Vector, row int) int6
 	return wrapped
 }
 
-// identity is the kernel of a function that leaves its first argument's words as they are.
-func identity(args []*vector.Vector, out *vector.Vector) {
-	t := out.Type
-	out.Alias(args[0])
-	out.Type = t
-}
-
 // roundToFloat makes the results of a FLOAT vector floats. For the operators, rounding twice changes nothing.
 func roundToFloat(out *vector.Vector) {
 	if out.Type.Kind == types.KindFloat {

@@ -140,7 +140,7 @@ func toWhole(mode decimal.Rounding, whole func(float64) float64) func(*function.
 		case err != nil:
 			return nil, err
 		case ts[0].IsInteger():
-			return bound(types.BigInt, identity, ts...)
+			return bound(types.BigInt, function.Relabel, ts...)
 		case ts[0].Kind == types.KindDecimal:
 			t := capped(wholeDigits(ts[0])+1, 0)
 			return bound(t, roundExact(overflowOf(c, t), mode), ts...)

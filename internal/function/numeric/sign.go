@@ -34,7 +34,7 @@ func bindPositive(c *function.Call) (*function.Scalar, error) {
 	if err != nil {
 		return nil, err
 	}
-	return bound(t, identity, t)
+	return bound(t, function.Relabel, t)
 }
 
 func bindNegative(c *function.Call) (*function.Scalar, error) {
