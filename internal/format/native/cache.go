@@ -1,0 +1,99 @@
+package native
+
+import (
+	"container/list"
+	"sync"
+
+	"github.com/pbnjay/memory"
+)
+
+// cacheKey names a part of a file. A key without an identity is never cached.
+type cacheKey struct {
+	identity string
+	part     int // a column's number for its chunks, or one of those below
+	index    int // of the row group or dictionary
+}
+
+const (
+	magicPart = -1 - iota
+	footerPart
+	dictionaryPart
+	// contentsPart is a dictionary whose identity is its type and bytes, whichever file they came from.
+	contentsPart
+)
+
+type cacheEntry struct {
+	key   cacheKey
+	value any
+	size  int64
+}
+
+// entryOverhead is roughly what the cache spends on remembering an entry.
+const entryOverhead = 256
+
+// cache holds the most recently used parts of all files, ready for use. They never change.
+var cache struct {
+	sync.Mutex
+	entries     map[cacheKey]*list.Element
+	recent      list.List
+	size, limit int64
+	limitIsSet  bool
+}
+
+// SetCacheLimit bounds the memory that keeps files ready for later scans. The default is a quarter of the machine's.
+func SetCacheLimit(bytes int64) {
+	cache.Lock()
+	defer cache.Unlock()
+	cache.limit, cache.limitIsSet = max(bytes, 0), true
+	trimCache()
+}
+
+// cached returns the value of key, from load if need be. Goroutines that load at once all get the first result.
+func cached[T any](key cacheKey, load func() (value T, size int)) T {
+	if key.identity == "" {
+		value, _ := load()
+		return value
+	}
+	if value := lookUp(key); value != nil {
+		return value.(T)
+	}
+	value, size := load()
+	return insert(&cacheEntry{key, value, int64(size + len(key.identity) + entryOverhead)}).(T)
+}
+
+func lookUp(key cacheKey) any {
+	cache.Lock()
+	defer cache.Unlock()
+	element := cache.entries[key]
+	if element == nil {
+		return nil
+	}
+	cache.recent.MoveToFront(element)
+	return element.Value.(*cacheEntry).value
+}
+
+func insert(entry *cacheEntry) any {
+	cache.Lock()
+	defer cache.Unlock()
+	if element := cache.entries[entry.key]; element != nil {
+		return element.Value.(*cacheEntry).value
+	}
+	if cache.entries == nil {
+		cache.entries = map[cacheKey]*list.Element{}
+	}
+	if !cache.limitIsSet {
+		cache.limit, cache.limitIsSet = int64(memory.TotalMemory()/4), true
+	}
+	cache.entries[entry.key] = cache.recent.PushFront(entry)
+	cache.size += entry.size
+	trimCache()
+	return entry.value
+}
+
+func trimCache() {
+	for cache.size > cache.limit {
+		oldest := cache.recent.Remove(cache.recent.Back()).(*cacheEntry)
+		delete(cache.entries, oldest.key)
+		cache.size -= oldest.size
+	}
+}
