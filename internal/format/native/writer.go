@@ -112,9 +112,12 @@ func (w *writer) Close() error {
 			f.statistics.Columns = append(f.statistics.Columns, format.ColumnStatistics{Distinct: c.summary.distinct()})
 		}
 		w.columns = nil
-		stored := w.store(f.append(nil))
-		trailer := binary.LittleEndian.AppendUint64(nil, uint64(stored.size))
-		w.store(appendMark(binary.LittleEndian.AppendUint32(trailer, stored.checksum)))
+		w.store(appendTrailer(nil, w.store(f.append(nil))))
 		fault.Check(w.out.Flush())
 	})
+}
+
+func appendTrailer(dst []byte, footer extent) []byte {
+	dst = binary.LittleEndian.AppendUint64(dst, uint64(footer.size))
+	return appendMark(binary.LittleEndian.AppendUint32(dst, footer.checksum))
 }
