@@ -59,6 +59,8 @@ func TestCasts(t *testing.T) {
 		{types.Timestamp, "1969-12-31 23:59:58.5", types.BigInt, "-2", ""},
 		{types.Timestamp, "1969-12-31 23:59:58.5", types.Date, "1969-12-31", ""},
 		{types.Timestamp, "2012-12-19 11:12:19.1234567", types.Decimal(30, 8), "1355915539.12345670", ""},
+		{types.Date, "2026-01-02", types.Timestamp, "2026-01-02 00:00:00", ""},
+		{types.Int, "-7", money, "-7.00", ""},
 		{types.Date, "0001-01-01", types.Timestamp, "0001-01-01 00:00:00", ""},
 		{types.Date, "2026-01-02", types.Int, "NULL", "cannot convert date to int"},
 		{types.String, " 1.6 ", types.Int, "1", ""},

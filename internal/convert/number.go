@@ -93,19 +93,21 @@ func (c cast) exactToDecimal() function.Kernel {
 	if up < 0 || up > types.NarrowPrecision {
 		return general
 	}
-	factor := decimal.Pow10(up).Int64()
-	limit := decimal.Pow10(min(c.to.Precision, types.NarrowPrecision)).Int64()/factor - 1
+	return multiplied(decimal.Pow10(up).Int64(), decimal.Pow10(min(c.to.Precision, types.NarrowPrecision)).Int64()-1, general)
+}
+
+// multiplied multiplies a whole batch by factor, if no product can be further from zero than limit.
+// It leaves any other batch to general.
+func multiplied(factor, limit int64, general function.Kernel) function.Kernel {
+	factors := []int64{factor}
 	return func(args []*vector.Vector, out *vector.Vector) {
 		switch in := args[0]; {
-		case in.IsWide() || simd.Magnitude(in.Ints()) >= limit:
+		case in.IsWide() || simd.Magnitude(in.Ints()) >= limit/factor:
 			general(args, out)
-		case up == 0:
+		case factor == 1:
 			function.Relabel(args, out)
 		default:
-			words := out.Ints()
-			for row, x := range in.Ints() {
-				words[row] = x * factor
-			}
+			simd.Times.Integers(out.Ints(), in.Ints(), factors)
 		}
 	}
 }

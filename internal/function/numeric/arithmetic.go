@@ -92,6 +92,9 @@ func nullWhereZero(divisor, out *vector.Vector) {
 	if divisor.Type.IsFloating() {
 		significant = math.MaxInt64 // all but the sign
 	}
+	if divisor.IsConstant() && divisor.Len() > 0 && divisor.Ints()[0]&significant != 0 {
+		return
+	}
 	for row, w := range divisor.Ints() {
 		if w&significant == 0 && (!divisor.IsWide() || divisor.High()[row] == 0) {
 			out.SetNull(row)

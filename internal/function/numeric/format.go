@@ -40,9 +40,9 @@ func bindFormatNumber(c *function.Call) (*function.Scalar, error) {
 	}
 	p = pattern{negative: affixes{prefix: "-"}, minWhole: 1, group: 3}
 	return bound(types.String, textRows(func(dst []byte, args []*vector.Vector, row int) ([]byte, bool) {
-		places := int(max(-1, min(args[1].Ints()[row], maxPlaces)))
+		places := int(min(args[1].Ints()[row], maxPlaces))
 		if places < 0 {
-			return dst, false
+			fault.Raisef("format_number needs 0 or more decimal places, not %d", places)
 		}
 		p.minPlaces, p.maxPlaces = places, places
 		return p.appendNumber(dst, args[0], row), true
