@@ -1,0 +1,80 @@
+package skep
+
+import (
+	"context"
+	"io"
+
+	"github.com/skepdb/skep/internal/session"
+)
+
+// ErrQuit is the result of the statements quit and exit.
+var ErrQuit = session.ErrQuit
+
+// Options start a session. The zero value has the defaults, and discards all but rows.
+type Options struct {
+	// Database is the current database at the start.
+	Database string
+	// Variables are Hive's --hivevar and --define, and Settings its --hiveconf.
+	Variables, Settings map[string]string
+	// Output takes what dfs and ! print. Notices takes warnings, a line each, and the standard error of !.
+	Output, Notices io.Writer
+	// Source runs the script that a source statement names, through the same session. If nil, source is an error.
+	Source func(ctx context.Context, path string) error
+}
+
+// Session holds settings, variables, temporary tables and the current database. It serves one
+// goroutine, but any may call Progress.
+type Session struct{ session *session.Session }
+
+// Session starts a session, which the caller must Close.
+func (db *DB) Session(options Options) (*Session, error) {
+	s, err := session.New(db.engine, session.Options(options))
+	if err != nil {
+		return nil, err
+	}
+	return &Session{s}, nil
+}
+
+// Execute runs one statement, whose text has no semicolon and starts on the given line of its script.
+// A query is still running when it returns, until its rows are read or closed; any other statement is
+// complete. The caller must Close the rows. Cancelling ctx stops the statement.
+func (s *Session) Execute(ctx context.Context, text string, line int) (*Rows, error) {
+	result, err := s.session.Execute(ctx, text, line)
+	if err != nil {
+		return nil, err
+	}
+	return &Rows{result}, nil
+}
+
+// Dfs runs a hadoop fs command, such as {"-ls", "/"}, under the session's settings. stdin may be nil.
+func (s *Session) Dfs(ctx context.Context, args []string, stdin io.Reader) error {
+	return s.session.Dfs(ctx, args, stdin)
+}
+
+// Progress returns how many tasks have finished in each stage of the running job, and how many each has:
+// none before it starts. Both are nil while no job runs.
+func (s *Session) Progress() (done, total []int) { return s.session.Progress() }
+
+// Setting returns the value that SET key shows, or "".
+func (s *Session) Setting(key string) string { return s.session.Setting(key) }
+
+// Database returns the current database.
+func (s *Session) Database() string { return s.session.Database() }
+
+// Databases lists the databases. Like the other lists of names it is for completion, and is empty on an error.
+func (s *Session) Databases() []string { return s.session.Databases() }
+
+// Tables lists the tables and views of a database; "" is the current one.
+func (s *Session) Tables(database string) []string { return s.session.Tables(database) }
+
+// Columns lists a table's columns and partition keys.
+func (s *Session) Columns(database, table string) []string { return s.session.Columns(database, table) }
+
+// Functions lists the functions and macros.
+func (s *Session) Functions() []string { return s.session.Functions() }
+
+// Settings lists the keys that have an effect or a value.
+func (s *Session) Settings() []string { return s.session.Settings() }
+
+// Close drops the session's temporary tables.
+func (s *Session) Close() error { return s.session.Close() }

@@ -1,0 +1,57 @@
+// Package skep runs HiveQL. Every front end goes through it:
+//
+//	db, err := skep.Open(home)
+//	session, err := db.Session(skep.Options{})
+//	rows, err := session.Execute(ctx, "SELECT 1", 1)
+package skep
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/skepdb/skep/catalog"
+	"github.com/skepdb/skep/internal/session"
+)
+
+// Version is skep's own version.
+const Version = session.Version
+
+// DB is one process's handle on a home. It is safe for concurrent use.
+type DB struct{ engine *session.Engine }
+
+// Open returns the tables and files in the folder home, which is read, or created, on first use.
+// An empty home means $SKEP_HOME, or else skep under the user's data directory.
+func Open(home string) (*DB, error) {
+	if home == "" {
+		var err error
+		if home, err = defaultHome(); err != nil {
+			return nil, err
+		}
+	}
+	c, err := catalog.Open(home)
+	if err != nil {
+		return nil, err
+	}
+	return &DB{session.NewEngine(c)}, nil
+}
+
+func defaultHome() (string, error) {
+	if home := os.Getenv("SKEP_HOME"); home != "" {
+		return home, nil
+	}
+	if data := os.Getenv("XDG_DATA_HOME"); data != "" {
+		return filepath.Join(data, "skep"), nil
+	}
+	user, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("set SKEP_HOME to the folder for skep's tables: %w", err)
+	}
+	return filepath.Join(user, ".local", "share", "skep"), nil
+}
+
+// Catalog is for the upkeep of the home: fsck, nodes and recovery.
+func (db *DB) Catalog() *catalog.Catalog { return db.engine.Catalog }
+
+// Close releases the home. Close its sessions first.
+func (db *DB) Close() error { return db.engine.Catalog.Close() }
