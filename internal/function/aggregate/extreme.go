@@ -17,7 +17,7 @@ const (
 	greatest direction = 1
 )
 
-func bindExtreme(d direction) func(*function.Call) (*function.Aggregate, error) {
+func bindExtreme(d direction) binder {
 	return func(c *function.Call) (*function.Aggregate, error) {
 		return bindChoice(c, func(t *types.Type) chooser {
 			if t.IsBytes() || t.IsNested() {

@@ -66,26 +66,24 @@ func (s *sum) Result(first int, out *vector.Vector) {
 	s.nullAbsent(first, out)
 }
 
-func bindAverage(c *function.Call) (*function.Aggregate, error) {
-	if err := checkNumbers(c, 1); err != nil {
-		return nil, err
+// bindAverage gives the mean of one of the arguments, over the rows in which none is NULL.
+func bindAverage(arity, arg int) binder {
+	return func(c *function.Call) (*function.Aggregate, error) {
+		if err := checkNumbers(c, arity); err != nil {
+			return nil, err
+		}
+		params, result := c.Types(), types.Double
+		param := summand(params[arg])
+		params[arg] = param
+		if param.Kind == types.KindDecimal {
+			more := min(meanPlaces, types.MaxPrecision-param.Precision)
+			result = types.Decimal(param.Precision+more, param.Scale+more)
+		}
+		state := slices.Concat(columns(types.BigInt), newTotals(param, false).stateTypes())
+		return bound(params, result, state, func() function.Accumulator {
+			return &average{arg: arg, totals: newTotals(param, c.Env.Lenient)}
+		}), nil
 	}
-	return averageOf(c, 0), nil
-}
-
-// averageOf returns the mean of one argument, over the rows in which no argument is NULL.
-func averageOf(c *function.Call, arg int) *function.Aggregate {
-	params, result := c.Types(), types.Double
-	param := summand(params[arg])
-	params[arg] = param
-	if param.Kind == types.KindDecimal {
-		more := min(meanPlaces, types.MaxPrecision-param.Precision)
-		result = types.Decimal(param.Precision+more, param.Scale+more)
-	}
-	state := slices.Concat(columns(types.BigInt), newTotals(param, false).stateTypes())
-	return bound(params, result, state, func() function.Accumulator {
-		return &average{arg: arg, totals: newTotals(param, c.Env.Lenient)}
-	})
 }
 
 // average's partial result is a count, then a total. Rows with a NULL total count for nothing.

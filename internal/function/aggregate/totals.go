@@ -94,16 +94,13 @@ func (t *exactTotals) stateTypes() []*types.Type {
 
 func (t *exactTotals) add(groups []int32, values []*vector.Vector) {
 	t.bigSums.add(groups, values[0])
-	if len(values) > 1 {
-		if excess := values[1].Ints(); len(excess) > 0 && (excess[0] != 0 || !allEqual(excess)) {
-			t.carry().carry().addWords(groups, excess)
-		}
+	if len(values) == 1 || len(groups) == 0 {
+		return
 	}
-}
-
-func allEqual(words []int64) bool {
-	low, high := simd.MinMax(words)
-	return low == high
+	excess := values[1].Ints()
+	if low, high := simd.MinMax(excess); low != 0 || high != 0 {
+		t.carry().carry().addWords(groups, excess)
+	}
 }
 
 func (t *exactTotals) state(first int, out []*vector.Vector) {

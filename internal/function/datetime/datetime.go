@@ -10,8 +10,11 @@ import (
 
 // Families returns the date and time functions.
 func Families() []function.Family {
-	return []function.Family{{Title: "Dates and times", Functions: slices.Concat(partFunctions())}}
+	return []function.Family{{Title: "Dates and times", Functions: slices.Concat(
+		partFunctions(), arithmeticFunctions(), floorFunctions(), textFunctions(), zoneFunctions())}}
 }
+
+const secondsPerDay = 24 * 60 * 60
 
 type binder = func(*function.Call) (*function.Scalar, error)
 

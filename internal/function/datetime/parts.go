@@ -45,11 +45,6 @@ func dayOfMonth(days int64) int64 {
 	return int64(d)
 }
 
-// startOfWeek returns the Monday on or before a date.
-func startOfWeek(days int64) int64 { return days - int64(calendar.Weekday(days-1)) }
-
-func startOfYear(days int64) int64 { return calendar.Days(int(year(days)), 1, 1) }
-
 func isoWeek(days int64) int64 {
 	thursday := startOfWeek(days) + 3
 	return (thursday-startOfYear(thursday))/7 + 1

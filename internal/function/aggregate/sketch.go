@@ -1,0 +1,139 @@
+package aggregate
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// bin is some values, known only by their mean and their number.
+type bin struct{ centre, height float64 }
+
+func compareBins(a, b bin) int { return cmp.Compare(a.centre, b.centre) }
+
+func (a bin) joined(b bin) bin {
+	height := a.height + b.height
+	return bin{float64(a.centre*(a.height/height)) + float64(b.centre/height*b.height), height}
+}
+
+const (
+	// Hive scans every bin for each value. A sketch does the same, and so has Hive's very bins,
+	// until its values times its bins reach carefulWork. After that it takes values in bulk.
+	carefulWork = 1 << 22
+	// A bulk is bulkFactor times the bins in use and at least minBulk values, so that the bins add little to its cost.
+	bulkFactor = 4
+	minBulk    = 256
+)
+
+// sketch is the streaming histogram of Ben-Haim and Tom-Tov: while there are too many bins, the closest two are joined.
+type sketch struct {
+	bins    []bin
+	settled int // the bins before this are in order and distinct
+	total   float64
+	ties    javaRandom
+}
+
+func (s *sketch) add(b bin, limit int) {
+	if s.total += b.height; s.total*float64(limit) > carefulWork {
+		if s.bins = append(s.bins, b); len(s.bins) >= max(minBulk, (1+bulkFactor)*s.settled) {
+			s.settle(limit)
+		}
+		return
+	}
+	if i, found := slices.BinarySearchFunc(s.bins, b, compareBins); found {
+		s.bins[i].height += b.height
+	} else if s.bins = slices.Insert(s.bins, i, b); len(s.bins) > limit {
+		s.joinClosest()
+	}
+	s.settled = len(s.bins)
+}
+
+func (s *sketch) joinClosest() {
+	closest, narrowest, ties := 0, s.bins[1].centre-s.bins[0].centre, 1.0
+	for i := 1; i < len(s.bins)-1; i++ {
+		if gap := s.bins[i+1].centre - s.bins[i].centre; gap < narrowest {
+			closest, narrowest, ties = i, gap, 1
+		} else if gap == narrowest {
+			if ties++; s.ties.next() <= 1/ties {
+				closest = i
+			}
+		}
+	}
+	s.bins = slices.Replace(s.bins, closest, closest+2, s.bins[closest].joined(s.bins[closest+1]))
+}
+
+// settle sorts the bins and brings them within the limit.
+func (s *sketch) settle(limit int) {
+	slices.SortFunc(s.bins, compareBins)
+	distinct := s.bins[:1]
+	for _, b := range s.bins[1:] {
+		if last := &distinct[len(distinct)-1]; compareBins(*last, b) == 0 {
+			last.height += b.height
+		} else {
+			distinct = append(distinct, b)
+		}
+	}
+	var gaps []int64
+	for s.bins = distinct; len(s.bins) > limit; {
+		gaps = slices.Grow(gaps[:0], len(s.bins))
+		for i := range len(s.bins) - 1 {
+			gaps = append(gaps, s.gap(i))
+		}
+		// Joining widens the gaps nearby, so only the narrower half may be closed on the strength of one look.
+		pairs := min(len(s.bins)-limit, len(s.bins)/2)
+		s.joinPairs(pairs, nth(gaps, pairs-1))
+	}
+	s.settled = len(s.bins)
+}
+
+// gap returns a key in the order of the distance from a bin to the next.
+func (s *sketch) gap(i int) int64 {
+	return int64(math.Float64bits(math.Abs(s.bins[i+1].centre - s.bins[i].centre)))
+}
+
+// joinPairs joins at most the given number of pairs of neighbours, whose gap is no more than widest.
+func (s *sketch) joinPairs(pairs int, widest int64) {
+	kept := s.bins[:0]
+	for i := 0; i < len(s.bins); i++ {
+		b := s.bins[i]
+		if pairs > 0 && i+1 < len(s.bins) && s.gap(i) <= widest {
+			i, pairs, b = i+1, pairs-1, b.joined(s.bins[i+1])
+		}
+		kept = append(kept, b)
+	}
+	s.bins = kept
+}
+
+// result returns the finished bins, and leaves the sketch as it is.
+func (s sketch) result(limit int) []bin {
+	if s.settled < len(s.bins) {
+		s.bins = slices.Clone(s.bins)
+		s.settle(limit)
+	}
+	return s.bins
+}
+
+// quantile spreads each bin's values evenly between the centre before it and its own, as Hive does.
+func quantile(bins []bin, total, fraction float64) float64 {
+	i, below := 0, 0.0
+	for ; i < len(bins)-1 && (below+bins[i].height)/total < fraction; i++ {
+		below += bins[i].height
+	}
+	if i == 0 {
+		return bins[0].centre
+	}
+	return bins[i-1].centre + (float64(fraction*total)-below)*(bins[i].centre-bins[i-1].centre)/bins[i].height
+}
+
+// javaRandom is java.util.Random with the seed that Hive breaks ties with. The zero value is ready.
+type javaRandom struct{ state uint64 }
+
+func (r *javaRandom) bits(n int) uint64 {
+	const seed, multiplier, increment, width = 31183, 0x5deece66d, 11, 48
+	const start = seed ^ multiplier // state is kept relative to this
+	state := ((r.state+start)*multiplier + increment) & (1<<width - 1)
+	r.state = state - start
+	return state >> (width - n)
+}
+
+func (r *javaRandom) next() float64 { return float64(r.bits(26)<<27+r.bits(27)) / (1 << 53) }
