@@ -1,0 +1,6 @@
+//go:build !amd64
+
+package simd
+
+func unpackFast([]int32, []byte, uint) (int, uint32) { return 0, 0 }
+func extendFast([]int64, []int32) int                { return 0 }
