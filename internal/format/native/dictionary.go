@@ -25,11 +25,11 @@ type dictionary struct {
 	writer    *writer
 	abandoned bool
 
-	table  *hashtable.Strings
-	id     int     // in the file
-	keys   []int64 // the order key of each entry that stored pages may use
-	rows   int     // in those pages
-	shown  vector.Vector
+	table *hashtable.Strings
+	id    int     // in the file
+	keys  []int64 // the order key of each entry that stored pages may use
+	rows  int     // in those pages
+	shown vector.Vector
 }
 
 // encode sets codes to the entries for v's rows, or reports that v is better stored as it is.

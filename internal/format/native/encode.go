@@ -89,17 +89,12 @@ func coverNulls(words []int64, nulls []bool) {
 func appendWords(dst []byte, v *vector.Vector, s *scratch, summary *summary) ([]byte, int) {
 	t, words := v.Type, v.Ints()
 	coverNulls(words, v.Nulls())
+	least, greatest := bounds(words)
+	summary.addWords(words, least, greatest)
 	if v.IsWide() {
 		coverNulls(v.High(), v.Nulls())
-		summary.addWords(words)
 		summary.boundValues(v, s.words)
-		return appendAnyIntegers(appendAnyIntegers(dst, words), v.High()), isWide
-	}
-	least, greatest := bounds(words)
-	if least == greatest {
-		summary.addWords(words[:min(len(words), 1)])
-	} else {
-		summary.addWords(words)
+		return appendAnyIntegers(appendIntegers(dst, words, least, greatest), v.High()), isWide
 	}
 	if t.IsFloating() {
 		summary.boundValues(v, s.words)

@@ -62,6 +62,9 @@ const sketchBits = 10
 type summary struct {
 	zones  []zone
 	sketch *[1 << sketchBits]uint8 // HyperLogLog
+	// least and greatest bound the words sketched. Once it has nearly all between them, the sketch is full.
+	least, greatest int64
+	full            bool
 }
 
 func (s *summary) startPage(nulls int) {
@@ -70,7 +73,7 @@ func (s *summary) startPage(nulls int) {
 	}
 	s.zones = append(s.zones, zone{nulls: nulls})
 	if s.sketch == nil {
-		s.sketch = new([1 << sketchBits]uint8)
+		s.sketch, s.least, s.greatest = new([1 << sketchBits]uint8), math.MaxInt64, math.MinInt64
 	}
 }
 
@@ -96,15 +99,24 @@ func addHash(sketch *[1 << sketchBits]uint8, hash uint64) {
 	}
 }
 
-func (s *summary) addWords(words []int64) {
-	if s == nil {
+// addWords sketches words that lie from least to greatest, unless they can add little.
+func (s *summary) addWords(words []int64, least, greatest int64) {
+	if s == nil || s.zones[len(s.zones)-1].nulls == len(words) || s.full && least >= s.least && greatest <= s.greatest {
 		return
+	}
+	s.full = false
+	if least == greatest {
+		words = words[:1]
 	}
 	sketch := s.sketch
 	for _, w := range words {
 		hi, lo := bits.Mul64(uint64(w)^0xa0761d6478bd642f, uint64(w)^0xe7037ed1a0b428db)
 		hash := (hi ^ lo) * 0x9e3779b97f4a7c15
 		addHash(sketch, hash^hash>>32)
+	}
+	s.least, s.greatest = min(s.least, least), max(s.greatest, greatest)
+	if span := uint64(s.greatest - s.least); len(words) == pageRows {
+		s.full = uint64(s.distinct()) > span-span/16
 	}
 }
 
@@ -126,7 +138,7 @@ func (s *summary) distinct() int64 {
 	const registers = 1 << sketchBits
 	sum, empty := 0.0, 0.0
 	for _, rank := range s.sketch {
-		sum += 1 / float64(uint64(1)<<rank)
+		sum += math.Float64frombits(uint64(1023-int(rank)) << 52) // 2 to the power -rank
 		empty += float64(vector.Bit(rank == 0))
 	}
 	estimate := 0.7213 / (1 + 1.079/registers) * registers * registers / sum
