@@ -32,3 +32,29 @@ func (f Fields) parseFast(kernel parseKernel, words []int64, scale int, limit in
 	_, _, _ = words[done-1], f.Rest[done-1], f.Data[TextSlack-1]
 	return f.rowsFrom(done, parseKernels[kernel](&words[0], &f.Rest[0], &f.Data[0], &f.Spans[0], done, int64(scale), limit, &setBits))
 }
+
+// printFast fills the zeros of pattern with digits, and adds more in front as needed. It returns how many words it took.
+func printFast(text []byte, spans, words []int64, pattern string) (done int) {
+	const slot, greatest = 16, 1e14 - 1 // what fits with a sign and a point
+	if done = fastWords(len(words)); done == 0 || Magnitude(words) >= greatest {
+		return 0
+	}
+	var layout [2 * slot]byte // which digit each byte shows, then what is added to it
+	for at, digit := slot-1, byte(slot-1); at >= 0; at-- {
+		if i := at - slot + len(pattern); i >= 0 && pattern[i] != '0' {
+			layout[at], layout[slot+at] = 0x80, pattern[i]
+		} else {
+			layout[at], layout[slot+at], digit = digit, '0', digit-1
+		}
+	}
+	_, _ = text[done*slot-1], spans[done-1]
+	printNumbersAVX2(&text[0], &spans[0], &words[0], done, &layout, 1<<(slot-len(pattern)))
+	return done
+}
+
+func interleaveFast(out []byte, at int, lanes []Lane, ends []int) bool {
+	if hasAVX2 {
+		interleaveAVX2(&out[0], at, &lanes[0].data, len(lanes), &ends[0], len(ends))
+	}
+	return hasAVX2
+}

@@ -19,3 +19,9 @@ func parseDoublesAVX2(words *int64, rest *int32, data *byte, spans *int64, n int
 
 //go:noescape
 func parseDatesAVX2(words *int64, rest *int32, data *byte, spans *int64, n int, scale int64, limit int64, setBits *[256][8]uint8) int
+
+//go:noescape
+func printNumbersAVX2(text *byte, spans *int64, words *int64, n int, layout *[32]byte, shown uint64)
+
+//go:noescape
+func interleaveAVX2(out *byte, at int, lanes **byte, laneCount int, ends *int, rows int)

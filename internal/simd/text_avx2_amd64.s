@@ -895,3 +895,229 @@ DATA text_afa6c<>+8(SB)/8, $0x00000000000afa6c
 DATA text_afa6c<>+16(SB)/8, $0x00000000000afa6c
 DATA text_afa6c<>+24(SB)/8, $0x00000000000afa6c
 GLOBL text_afa6c<>(SB), RODATA|NOPTR, $32
+
+// func printNumbersAVX2(text *byte, spans *int64, words *int64, n int, layout *[32]byte, shown uint64)
+// Requires: AVX, AVX2, BMI
+TEXT ·printNumbersAVX2(SB), NOSPLIT, $0-48
+	MOVQ           text+0(FP), AX
+	MOVQ           spans+8(FP), CX
+	MOVQ           words+16(FP), DX
+	MOVQ           n+24(FP), BX
+	MOVQ           layout+32(FP), SI
+	MOVQ           shown+40(FP), DI
+	VPXOR          Y2, Y2, Y2
+	VBROADCASTI128 (SI), Y0
+	VBROADCASTI128 16(SI), Y1
+	XORQ           SI, SI
+	XORQ           R8, R8
+
+loop:
+	VMOVDQU     (DX)(R8*8), Y3
+	VPCMPGTQ    Y3, Y2, Y4
+	VPXOR       Y4, Y3, Y3
+	VPSUBQ      Y4, Y3, Y3
+	VPOR        text_4330000000000000<>+0(SB), Y3, Y4
+	VSUBPD      text_4330000000000000<>+0(SB), Y4, Y4
+	VDIVPD      text_4197d78400000000<>+0(SB), Y4, Y4
+	VROUNDPD    $0x03, Y4, Y4
+	VADDPD      text_4330000000000000<>+0(SB), Y4, Y4
+	VPXOR       text_4330000000000000<>+0(SB), Y4, Y4
+	VPMULUDQ    text_5f5e100<>+0(SB), Y4, Y5
+	VPSUBQ      Y5, Y3, Y3
+	VPMULUDQ    text_68db8bb<>+0(SB), Y3, Y5
+	VPSRLQ      $0x28, Y5, Y5
+	VPMULUDQ    text_2710<>+0(SB), Y5, Y6
+	VPSUBQ      Y6, Y3, Y3
+	VPSLLQ      $0x20, Y3, Y3
+	VPOR        Y3, Y5, Y3
+	VPMULHUW    text_147b147b147b147b<>+0(SB), Y3, Y5
+	VPSRLW      $0x03, Y5, Y5
+	VPMULLW     text_64006400640064<>+0(SB), Y5, Y6
+	VPSUBW      Y6, Y3, Y3
+	VPSLLQ      $0x10, Y3, Y3
+	VPOR        Y3, Y5, Y3
+	VPMULHUW    text_199a199a199a199a<>+0(SB), Y3, Y5
+	VPMULLW     text_a000a000a000a<>+0(SB), Y5, Y6
+	VPSUBW      Y6, Y3, Y3
+	VPSLLQ      $0x08, Y3, Y3
+	VPOR        Y3, Y5, Y3
+	VPMULUDQ    text_68db8bb<>+0(SB), Y4, Y5
+	VPSRLQ      $0x28, Y5, Y5
+	VPMULUDQ    text_2710<>+0(SB), Y5, Y6
+	VPSUBQ      Y6, Y4, Y4
+	VPSLLQ      $0x20, Y4, Y4
+	VPOR        Y4, Y5, Y4
+	VPMULHUW    text_147b147b147b147b<>+0(SB), Y4, Y5
+	VPSRLW      $0x03, Y5, Y5
+	VPMULLW     text_64006400640064<>+0(SB), Y5, Y6
+	VPSUBW      Y6, Y4, Y4
+	VPSLLQ      $0x10, Y4, Y4
+	VPOR        Y4, Y5, Y4
+	VPMULHUW    text_199a199a199a199a<>+0(SB), Y4, Y5
+	VPMULLW     text_a000a000a000a<>+0(SB), Y5, Y6
+	VPSUBW      Y6, Y4, Y4
+	VPSLLQ      $0x08, Y4, Y4
+	VPOR        Y4, Y5, Y4
+	VPUNPCKLQDQ Y3, Y4, Y5
+	VPSHUFB     Y0, Y5, Y5
+	VPOR        Y1, Y5, Y6
+	VMOVDQU     Y6, (AX)(SI*1)
+	VPCMPGTB    Y2, Y5, Y5
+	VPMOVMSKB   Y5, R9
+	MOVQ        DI, R10
+	ORQ         R9, R10
+	SHRQ        $0x10, R9
+	TZCNTQ      R10, R10
+	LEAQ        (SI)(R10*1), R10
+	MOVB        $0x2d, -1(AX)(R10*1)
+	BTQ         $0x3f, (DX)(R8*8)
+	SBBQ        $0x00, R10
+	LEAQ        16(SI), R11
+	SUBQ        R10, R11
+	SHLQ        $0x1e, R10
+	ORQ         R11, R10
+	MOVQ        R10, (CX)(R8*8)
+	MOVQ        DI, R10
+	ORQ         R9, R10
+	SHRQ        $0x10, R9
+	TZCNTQ      R10, R10
+	LEAQ        16(SI)(R10*1), R10
+	MOVB        $0x2d, -1(AX)(R10*1)
+	BTQ         $0x3f, 16(DX)(R8*8)
+	SBBQ        $0x00, R10
+	LEAQ        32(SI), R9
+	SUBQ        R10, R9
+	SHLQ        $0x1e, R10
+	ORQ         R9, R10
+	MOVQ        R10, 16(CX)(R8*8)
+	VPUNPCKHQDQ Y3, Y4, Y3
+	VPSHUFB     Y0, Y3, Y3
+	VPOR        Y1, Y3, Y4
+	VMOVDQU     Y4, 32(AX)(SI*1)
+	VPCMPGTB    Y2, Y3, Y3
+	VPMOVMSKB   Y3, R9
+	MOVQ        DI, R10
+	ORQ         R9, R10
+	SHRQ        $0x10, R9
+	TZCNTQ      R10, R10
+	LEAQ        32(SI)(R10*1), R10
+	MOVB        $0x2d, -1(AX)(R10*1)
+	BTQ         $0x3f, 8(DX)(R8*8)
+	SBBQ        $0x00, R10
+	LEAQ        48(SI), R11
+	SUBQ        R10, R11
+	SHLQ        $0x1e, R10
+	ORQ         R11, R10
+	MOVQ        R10, 8(CX)(R8*8)
+	MOVQ        DI, R10
+	ORQ         R9, R10
+	SHRQ        $0x10, R9
+	TZCNTQ      R10, R10
+	LEAQ        48(SI)(R10*1), R10
+	MOVB        $0x2d, -1(AX)(R10*1)
+	BTQ         $0x3f, 24(DX)(R8*8)
+	SBBQ        $0x00, R10
+	LEAQ        64(SI), R9
+	SUBQ        R10, R9
+	SHLQ        $0x1e, R10
+	ORQ         R9, R10
+	MOVQ        R10, 24(CX)(R8*8)
+	ADDQ        $0x40, SI
+	ADDQ        $0x04, R8
+	CMPQ        R8, BX
+	JLT         loop
+	VZEROUPPER
+	RET
+
+DATA text_4197d78400000000<>+0(SB)/8, $0x4197d78400000000
+DATA text_4197d78400000000<>+8(SB)/8, $0x4197d78400000000
+DATA text_4197d78400000000<>+16(SB)/8, $0x4197d78400000000
+DATA text_4197d78400000000<>+24(SB)/8, $0x4197d78400000000
+GLOBL text_4197d78400000000<>(SB), RODATA|NOPTR, $32
+
+DATA text_5f5e100<>+0(SB)/8, $0x0000000005f5e100
+DATA text_5f5e100<>+8(SB)/8, $0x0000000005f5e100
+DATA text_5f5e100<>+16(SB)/8, $0x0000000005f5e100
+DATA text_5f5e100<>+24(SB)/8, $0x0000000005f5e100
+GLOBL text_5f5e100<>(SB), RODATA|NOPTR, $32
+
+DATA text_68db8bb<>+0(SB)/8, $0x00000000068db8bb
+DATA text_68db8bb<>+8(SB)/8, $0x00000000068db8bb
+DATA text_68db8bb<>+16(SB)/8, $0x00000000068db8bb
+DATA text_68db8bb<>+24(SB)/8, $0x00000000068db8bb
+GLOBL text_68db8bb<>(SB), RODATA|NOPTR, $32
+
+DATA text_147b147b147b147b<>+0(SB)/8, $0x147b147b147b147b
+DATA text_147b147b147b147b<>+8(SB)/8, $0x147b147b147b147b
+DATA text_147b147b147b147b<>+16(SB)/8, $0x147b147b147b147b
+DATA text_147b147b147b147b<>+24(SB)/8, $0x147b147b147b147b
+GLOBL text_147b147b147b147b<>(SB), RODATA|NOPTR, $32
+
+DATA text_64006400640064<>+0(SB)/8, $0x0064006400640064
+DATA text_64006400640064<>+8(SB)/8, $0x0064006400640064
+DATA text_64006400640064<>+16(SB)/8, $0x0064006400640064
+DATA text_64006400640064<>+24(SB)/8, $0x0064006400640064
+GLOBL text_64006400640064<>(SB), RODATA|NOPTR, $32
+
+DATA text_199a199a199a199a<>+0(SB)/8, $0x199a199a199a199a
+DATA text_199a199a199a199a<>+8(SB)/8, $0x199a199a199a199a
+DATA text_199a199a199a199a<>+16(SB)/8, $0x199a199a199a199a
+DATA text_199a199a199a199a<>+24(SB)/8, $0x199a199a199a199a
+GLOBL text_199a199a199a199a<>(SB), RODATA|NOPTR, $32
+
+DATA text_a000a000a000a<>+0(SB)/8, $0x000a000a000a000a
+DATA text_a000a000a000a<>+8(SB)/8, $0x000a000a000a000a
+DATA text_a000a000a000a<>+16(SB)/8, $0x000a000a000a000a
+DATA text_a000a000a000a<>+24(SB)/8, $0x000a000a000a000a
+GLOBL text_a000a000a000a<>(SB), RODATA|NOPTR, $32
+
+// func interleaveAVX2(out *byte, at int, lanes **byte, laneCount int, ends *int, rows int)
+// Requires: AVX
+TEXT ·interleaveAVX2(SB), NOSPLIT, $0-48
+	MOVQ   out+0(FP), AX
+	MOVQ   at+8(FP), CX
+	MOVQ   lanes+16(FP), DX
+	MOVQ   laneCount+24(FP), BX
+	MOVQ   ends+32(FP), SI
+	MOVQ   rows+40(FP), DI
+	IMUL3Q $0x28, BX, BX
+	ADDQ   DX, BX
+	XORQ   R8, R8
+
+loop:
+	MOVQ DX, R9
+
+lane:
+	MOVQ 16(R9), R11
+	ANDQ R8, R11
+	MOVQ 8(R9), R10
+	MOVQ (R10)(R11*8), R10
+	MOVQ R10, R11
+	ANDQ $0x3fffffff, R11
+	SHRQ $0x1e, R10
+	ADDQ (R9), R10
+
+block:
+	VMOVDQU (R10), Y0
+	VMOVDQU Y0, (AX)(CX*1)
+	CMPQ    R11, $0x20
+	JLE     glue
+	ADDQ    $0x20, R10
+	ADDQ    $0x20, CX
+	SUBQ    $0x20, R11
+	JMP     block
+
+glue:
+	ADDQ R11, CX
+	MOVQ 24(R9), R11
+	MOVQ R11, (AX)(CX*1)
+	ADDQ 32(R9), CX
+	ADDQ $0x28, R9
+	CMPQ R9, BX
+	JNE  lane
+	MOVQ CX, (SI)(R8*8)
+	ADDQ $0x01, R8
+	CMPQ R8, DI
+	JLT  loop
+	VZEROUPPER
+	RET

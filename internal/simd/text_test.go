@@ -1,12 +1,14 @@
 package simd
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"math/big"
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 )
@@ -102,4 +104,43 @@ func TestDateParsers(t *testing.T) {
 		instant, _ := time.Parse(time.DateTime, text)
 		return instant.UnixNano()
 	})
+}
+
+func TestPrintersMatchPortableTwins(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for range 3000 {
+		n, drop, scale := 1+random.IntN(40), random.IntN(64), random.IntN(MaxPrintedScale+1)
+		words, dates := make([]int64, n), make([]int64, n)
+		var want []byte
+		for i := range words {
+			words[i], dates[i] = int64(random.Uint64())>>drop>>random.IntN(20), random.Int64N(1e8)
+			if random.IntN(4) == 0 {
+				words[i] = words[i]/1e8*1e8 - random.Int64N(2)
+			}
+			number := new(big.Rat).SetFrac64(words[i], powersOfTen[scale]).FloatString(scale)
+			want = fmt.Appendf(want, "%s, %04d-%02d-%02d%s\n", number, dates[i]/1e4, dates[i]/100%100, dates[i]%100, strings.Repeat("x", drop))
+		}
+		for _, portable := range []bool{false, true} {
+			numberText, dateText := make([]byte, n*NumberSize+TextSlack), make([]byte, n*NumberSize+TextSlack)
+			numberSpans, dateSpans, lanes := make([]int64, n), make([]int64, n), make([]Lane, 3)
+			lanes[0].SetTexts(numberText, numberSpans)
+			lanes[0].SetGlue(", ")
+			lanes[1].SetTexts(dateText, dateSpans)
+			lanes[2].SetTexts(bytes.Repeat([]byte("x"), drop+TextSlack), []int64{int64(drop)})
+			lanes[2].SetGlue("\n")
+			got, ends := make([]byte, 1+len(want)+TextSlack), make([]int, n)
+			if portable {
+				printDecimalsPortable(numberText, numberSpans, words, 0, scale)
+				printDatesPortable(dateText, dateSpans, dates, 0)
+				interleavePortable(got, 1, lanes, ends)
+			} else {
+				PrintDecimals(numberText, numberSpans, words, scale)
+				PrintDates(dateText, dateSpans, dates)
+				Interleave(got, 1, lanes, ends)
+			}
+			if got = got[1:ends[n-1]]; !bytes.Equal(got, want) {
+				t.Fatalf("portable %v: got %q, want %q", portable, got, want)
+			}
+		}
+	}
 }

@@ -103,7 +103,7 @@ func (d *csvDialect) syntax() (simd.Syntax, bool) {
 }
 
 func (d *csvDialect) admit(_ []byte, _ []uint32, census simd.Census) bool {
-	*d.contents = contents{nulls: d.hasNull, escapes: census.Doubled, quotes: census.Quotes}
+	*d.contents = contents{escapes: census.Doubled, quotes: census.Quotes}
 	return !census.Stray && (!census.Watched || d.escape == d.Quote)
 }
 
@@ -129,13 +129,10 @@ func (d *csvDialect) split(data []byte, record vector.Span, cells []vector.Span)
 
 func (d *csvDialect) strip(data []byte, text *vector.Vector, _ int) bool {
 	spans, plain := text.Spans(), true
-	if d.contents.nulls {
-		for i, cell := range spans {
-			if cell == missing || d.hasNull && string(bytesOf(data, cell)) == d.null {
-				text.SetNull(i)
-				spans[i] = 0
-			}
-		}
+	if d.hasNull {
+		markNulls(data, text, d.null)
+	} else if d.contents.nulls {
+		markMissing(text)
 	}
 	if d.contents.quotes {
 		for i, cell := range spans {

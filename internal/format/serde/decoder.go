@@ -2,6 +2,7 @@ package serde
 
 import (
 	"errors"
+	"io"
 	"slices"
 	"unsafe"
 
@@ -59,8 +60,9 @@ type Decoder struct {
 	grid          grid          // or, in their place, indexed lines
 
 	// The rows of the current batch are either those of the grid or these:
-	starts []int
-	cells  []vector.Span
+	starts   []int
+	cells    []vector.Span   // row by row
+	byColumn [][]vector.Span // in place of cells
 
 	readers []*valueReader
 	raw     []vector.Span
@@ -78,7 +80,7 @@ func NewDecoder(spec *format.Spec, scan format.Scan, origin Origin) *Decoder {
 	d.policy, d.spelling = policyOf(p), spelling{p, scan.Lenient}
 	d.shape = shape{width: width, least: max(1, min(p.Count("skep.min.columns", width), width)), lenient: scan.Lenient}
 	switch spec.SerDe {
-	case Delimited, MultiDelimit, DelimitedJSON:
+	case Delimited, MultiDelimit, DelimitedJSON, Columnar:
 		syntax := delimitersOf(spec)
 		d.shape.takesRest = syntax.takesRest
 		d.dialect = &delimitedDialect{syntax, &d.shape, &d.contents}
@@ -87,23 +89,43 @@ func NewDecoder(spec *format.Spec, scan format.Scan, origin Origin) *Decoder {
 	case JSON:
 		d.dialect = newJSONDialect(spec)
 	case Regex:
-		d.dialect = newRegexDialect(spec, &d.shape, &d.contents)
+		d.dialect = newRegexDialect(p, &d.shape)
 	default:
 		fault.Raisef("text records cannot be read with the SerDe %q", spec.SerDe)
 	}
 	return d
 }
 
-// SetRecords gives the decoder its next records, which stay unchanged until Next returns nil.
+// SetRecords gives the decoder its next records, which stay unchanged until it asks for more.
 // keys is nil, or has a span for each record.
 func (d *Decoder) SetRecords(data []byte, records, keys []vector.Span) {
 	d.data, d.records, d.keys, d.contents = data, records, keys, anything
 	d.grid.clear()
 }
 
+// SetJoinedRecords is SetRecords for records that lie in order from the start of data, each before a line feed.
+func (d *Decoder) SetJoinedRecords(data []byte, records, keys []vector.Span) {
+	size := records[len(records)-1].End() + 1
+	if d.keyed || d.SetLines(data, size, size, 0) != size || !d.grid.hasLines(records) {
+		d.SetRecords(data, records, keys)
+	}
+}
+
+// DecodeCells returns a batch of rows that are already cut into cells, or nil if none is kept.
+// columns is nil for each column that the rows lack, or that is not needed.
+func (d *Decoder) DecodeCells(data []byte, rows int, columns [][]vector.Span) *vector.Batch {
+	d.data, d.contents, d.byColumn, d.starts = data, anything, columns, vector.Resize(d.starts, rows)
+	return d.makeBatch(rows)
+}
+
+// Needs reports whether the decoder may read a column.
+func (d *Decoder) Needs(column int) bool {
+	return slices.Contains(d.scan.Columns, column) || d.policy == skipLine && !d.columns[column].Type.IsBytes()
+}
+
 // ConsiderKeys looks at a file's first record, in a format whose records have keys. Hive ignores
-// them; here they become the first column if the table has a column too many for the value.
-func (d *Decoder) ConsiderKeys(data []byte, key, value vector.Span) {
+// them; here they become the first column if the table has a column too many for the value. It reports whether they do.
+func (d *Decoder) ConsiderKeys(data []byte, key, value vector.Span) bool {
 	if dialect, ok := d.dialect.(*delimitedDialect); ok && key.Len() > 0 && !d.scan.Lenient {
 		d.contents = anything
 		fields, _ := dialect.cutFields(data, value, 0, nil)
@@ -113,10 +135,11 @@ func (d *Decoder) ConsiderKeys(data []byte, key, value vector.Span) {
 			dialect.takesRest = dialect.takesRest || d.shape.width == 1
 		}
 	}
+	return d.keyed
 }
 
-// Next returns the next batch of the records that the decoder was given, or nil after the last.
-func (d *Decoder) Next() *vector.Batch {
+// next returns the next batch of the records that the decoder was given, or nil after the last.
+func (d *Decoder) next() *vector.Batch {
 	for {
 		rows := d.grid.advance()
 		if rows == 0 {
@@ -127,14 +150,30 @@ func (d *Decoder) Next() *vector.Batch {
 				continue
 			}
 		}
-		d.batch.Reset(rows, len(d.scan.Columns), d)
-		if d.policy == refuse {
-			return &d.batch
-		}
-		if batch := d.clean(); batch != nil {
+		if batch := d.makeBatch(rows); batch != nil {
 			return batch
 		}
 	}
+}
+
+// NextBatch implements format.Reader's Next. supply gives d more records, or returns false at the end.
+func NextBatch(d *Decoder, supply func() bool) (batch *vector.Batch, err error) {
+	err = fault.Catch(func() {
+		for batch = d.next(); batch == nil && supply(); {
+			batch = d.next()
+		}
+	})
+	if batch == nil && err == nil {
+		return nil, io.EOF
+	}
+	return batch, err
+}
+
+func (d *Decoder) makeBatch(rows int) *vector.Batch {
+	if d.batch.Reset(rows, len(d.scan.Columns), d); d.policy == refuse {
+		return &d.batch
+	}
+	return d.clean()
 }
 
 // splitRecords fills starts and cells from the next records, and returns how many rows they gave.
@@ -206,9 +245,16 @@ func rowAt(rows []int32, i int) int {
 // read parses one of the table's columns.
 func (d *Decoder) read(column int, rows []int32, into *vector.Vector) []rejection {
 	d.raw = vector.Resize(d.raw, d.count(rows))
-	if d.grid.rows > 0 {
+	switch {
+	case d.grid.rows > 0:
 		d.grid.gather(d.raw, column, rows)
-	} else {
+	case d.byColumn != nil && d.byColumn[column] == nil:
+		vector.Fill(d.raw, missing)
+	case d.byColumn != nil:
+		for i := range d.raw {
+			d.raw[i] = d.byColumn[column][rowAt(rows, i)]
+		}
+	default:
 		for i := range d.raw {
 			d.raw[i] = d.cells[rowAt(rows, i)*len(d.columns)+column]
 		}

@@ -150,14 +150,31 @@ func (d *delimitedDialect) isNull(data []byte, cell vector.Span) bool {
 func (d *delimitedDialect) strip(data []byte, text *vector.Vector, level int) bool {
 	spans := text.Spans()
 	if d.contents.nulls || level > 1 {
-		for i, cell := range spans {
-			if d.isNull(data, cell) {
-				text.SetNull(i)
-				spans[i] = 0
-			}
-		}
+		markNulls(data, text, d.null)
 	}
 	return !d.escaped || !d.contents.escapes || !anyHolds(data, spans, d.escape)
+}
+
+// markNulls marks and empties the cells that are missing, or hold just the marker.
+func markNulls(data []byte, text *vector.Vector, marker string) {
+	spans, first := text.Spans(), (marker + " ")[0]
+	for i, cell := range spans {
+		// The first byte rules out nearly all, where the length would be hard to predict.
+		if (data[cell.Start()] == first || marker == "") && cell.Len() == len(marker) && string(bytesOf(data, cell)) == marker || cell == missing {
+			text.SetNull(i)
+			spans[i] = 0
+		}
+	}
+}
+
+// markMissing is markNulls where there is no marker.
+func markMissing(text *vector.Vector) {
+	for i, cell := range text.Spans() {
+		if cell == missing {
+			text.SetNull(i)
+			text.Spans()[i] = 0
+		}
+	}
 }
 
 func anyHolds(data []byte, spans []vector.Span, b byte) bool {

@@ -44,7 +44,7 @@ func delimitedStyle(spec *format.Spec, terminator string) style {
 	s := style{glue: separated(len(spec.Columns), separator)}
 	for i, column := range spec.Columns {
 		p := delimitedPrinter{d, spelling, column.Name, recordEnds(terminator)}
-		if !d.takesRest || i < len(spec.Columns)-1 {
+		if spec.SerDe != Columnar && (!d.takesRest || i < len(spec.Columns)-1) {
 			p.outer = append(p.outer, separator)
 		}
 		careful := eachValue(p.printer(column, 1, p.outer), d.null)

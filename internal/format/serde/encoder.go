@@ -2,10 +2,11 @@ package serde
 
 import (
 	"bytes"
-	"unsafe"
+	"strings"
 
 	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/format"
+	"github.com/skepdb/skep/internal/simd"
 	"github.com/skepdb/skep/internal/types"
 	"github.com/skepdb/skep/internal/vector"
 )
@@ -24,7 +25,8 @@ type style struct {
 type Encoder struct {
 	style
 	columns []printed
-	glue    []printed // each is one value
+	lanes   []simd.Lane
+	laneOf  []int // by column
 	ends    []int
 }
 
@@ -33,7 +35,7 @@ type Encoder struct {
 func NewEncoder(spec *format.Spec, terminator string) *Encoder {
 	e := &Encoder{columns: make([]printed, len(spec.Columns))}
 	switch spec.SerDe {
-	case Delimited, MultiDelimit, DelimitedJSON:
+	case Delimited, MultiDelimit, DelimitedJSON, Columnar:
 		e.style = delimitedStyle(spec, terminator)
 	case CSV:
 		e.style = csvStyle(spec, terminator)
@@ -44,9 +46,18 @@ func NewEncoder(spec *format.Spec, terminator string) *Encoder {
 	default:
 		fault.Raisef("text records cannot be written with the SerDe %q", spec.SerDe)
 	}
-	e.style.glue[len(spec.Columns)] += terminator
-	for _, text := range e.style.glue {
-		e.glue = append(e.glue, printed{data: append([]byte(text), make([]byte, Slack)...), size: len(text)})
+	e.glue[len(spec.Columns)] += terminator
+	for i, glue := range e.glue {
+		if i > 0 {
+			e.laneOf, e.lanes = append(e.laneOf, len(e.lanes)), append(e.lanes, simd.Lane{})
+		}
+		if i > 0 && len(glue) <= simd.MaxGlue {
+			e.lanes[len(e.lanes)-1].SetGlue(glue)
+		} else if glue != "" {
+			var own simd.Lane
+			own.SetTexts(append([]byte(glue), make([]byte, Slack)...), wordsOf([]vector.Span{between(0, len(glue))}))
+			e.lanes = append(e.lanes, own)
+		}
 	}
 	return e
 }
@@ -71,6 +82,13 @@ func (e *Encoder) Append(dst []byte, b *vector.Batch) []byte {
 	return e.appendRows(dst, b, e.careful)
 }
 
+// Cells returns the text of each value of a column, for a file that keeps them apart.
+func (e *Encoder) Cells(column int, v *vector.Vector) ([]byte, []vector.Span) {
+	out := &e.columns[column]
+	e.careful[column](out, v)
+	return out.data, out.spans
+}
+
 // Ends returns where in the result of the last Append each record ends.
 func (e *Encoder) Ends() []int { return e.ends }
 
@@ -78,7 +96,7 @@ func (e *Encoder) hasOnlyGlue(records []byte, rows int) bool {
 	for i := range len(e.reserved) {
 		reserved, expected := []byte{e.reserved[i]}, 0
 		for _, glue := range e.glue {
-			expected += rows * bytes.Count(glue.data[:glue.size], reserved)
+			expected += rows * strings.Count(glue, e.reserved[i:i+1])
 		}
 		if bytes.Count(records, reserved) != expected {
 			return false
@@ -88,43 +106,18 @@ func (e *Encoder) hasOnlyGlue(records []byte, rows int) bool {
 }
 
 func (e *Encoder) appendRows(dst []byte, b *vector.Batch, printers []columnPrinter) []byte {
-	size := b.Len() * e.glue[len(printers)].size
+	rows := b.Len()
+	size := rows * len(e.glue[len(printers)])
 	for i, printColumn := range printers {
-		printColumn(&e.columns[i], b.Column(i))
-		size += e.columns[i].measure() + b.Len()*e.glue[i].size
+		c := &e.columns[i]
+		printColumn(c, b.Column(i))
+		e.lanes[e.laneOf[i]].SetTexts(c.data, wordsOf(c.spans[:rows]))
+		size += c.size + rows*len(e.glue[i])
 	}
-	e.ends = vector.Resize(e.ends, b.Len())
+	e.ends = vector.Resize(e.ends, rows)
 	out := vector.Extend(dst, size+Slack)
-	interleave(out, len(dst), e.columns, e.glue, e.ends)
-	return out[:len(dst)+size]
-}
-
-// interleave copies the columns' values row by row into out, which has Slack. A short value is moved
-// as Slack bytes, without a call; what follows it overwrites the excess.
-func interleave(out []byte, at int, columns, glue []printed, ends []int) {
-	type short = *[Slack]byte
-	to, before, after := unsafe.Pointer(unsafe.SliceData(out)), glue[0].data[:glue[0].size], glue[1:][:len(columns)]
-	for row := range ends {
-		if len(before) > 0 {
-			at += copy(out[at:], before)
-		}
-		for i := range columns {
-			c, g := &columns[i], &after[i]
-			s := c.spans[row]
-			if s.Len() <= Slack && s.Start()+Slack <= len(c.data) {
-				*short(unsafe.Add(to, at)) = *short(unsafe.Add(unsafe.Pointer(unsafe.SliceData(c.data)), s.Start()))
-			} else {
-				copy(out[at:], c.data[s.Start():s.End()])
-			}
-			if at += s.Len(); g.size == 1 {
-				out[at] = g.data[0]
-			} else {
-				copy(out[at:], g.data[:g.size])
-			}
-			at += g.size
-		}
-		ends[row] = at
-	}
+	simd.Interleave(out, len(dst), e.lanes, e.ends)
+	return out[:e.ends[rows-1]]
 }
 
 // Header returns a record of the column names, or an empty one if the SerDe has no such thing.

@@ -117,6 +117,16 @@ func (g *grid) endsAllWithReturn(data []byte, census simd.Census) bool {
 
 func (g *grid) lineStart(line int) int { return int(g.marks[line*g.stride] + 1) }
 
+// hasLines reports whether the lines are just the given records.
+func (g *grid) hasLines(records []vector.Span) bool {
+	for line := 0; line < g.lines && line < len(records); line++ {
+		if g.lineStart(line) != records[line].Start() {
+			return false
+		}
+	}
+	return g.lines == len(records) && !g.returns
+}
+
 func (g *grid) endsAllWithEmptyField(lines int) bool {
 	gap := 1 + uint32(vector.Bit(g.returns))
 	for line := 1; line <= lines; line++ {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/format"
@@ -23,7 +24,7 @@ const (
 
 func policyOf(p Properties) policy {
 	const key = "skep.malformed"
-	switch string(bytes.ToLower([]byte(p[key]))) {
+	switch strings.ToLower(p[key]) {
 	case "null":
 		return makeNull
 	case "skip":
@@ -136,8 +137,8 @@ func (d *Decoder) clean() *vector.Batch {
 	c, rows := &d.cleaner, d.batch.Len()
 	c.columns, c.bad = vector.Resize(c.columns, len(d.columns)), vector.Resize(c.bad, rows)
 	clear(c.bad)
-	for column, field := range d.columns {
-		if !slices.Contains(d.scan.Columns, column) && (d.policy == makeNull || field.Type.IsBytes()) {
+	for column := range d.columns {
+		if !d.Needs(column) {
 			continue
 		}
 		rejected := d.read(column, nil, &c.columns[column])

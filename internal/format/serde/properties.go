@@ -19,9 +19,11 @@ const (
 	MultiDelimit = "multidelimit"
 	// DelimitedJSON is Delimited, but writes nested values as JSON. It is what a TRANSFORM script is given.
 	DelimitedJSON = "delimitedjson"
-	CSV           = "csv"
-	JSON          = "json"
-	Regex         = "regex"
+	// Columnar is Delimited within the cells of an RC file.
+	Columnar = "columnar"
+	CSV      = "csv"
+	JSON     = "json"
+	Regex    = "regex"
 )
 
 // Properties reads a spec's properties. Its methods raise an error for a value that makes no sense.
@@ -37,6 +39,9 @@ func (p Properties) Or(key, fallback string) string {
 
 // Flag reports whether the property is true.
 func (p Properties) Flag(key string) bool { return strings.EqualFold(p[key], "true") }
+
+// Splittable reports whether the table lets its files be read in ranges.
+func (p Properties) Splittable() bool { return !strings.EqualFold(p["skep.splittable"], "false") }
 
 // Count returns a property that is a whole number, or fallback if it is not set.
 func (p Properties) Count(key string, fallback int) int {

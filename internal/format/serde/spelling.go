@@ -37,6 +37,12 @@ func (s spelling) parser(column types.Field) (parse literal.Parser, plain bool) 
 	return parse, true
 }
 
+// marksWithDigits reports whether the NULL marker or the escape character could be taken for part of a number.
+func (s spelling) marksWithDigits() bool {
+	null, escape := s.properties["serialization.null.format"], s.properties["escape.delim"]
+	return strings.ContainsAny(null+escape, "0123456789-.")
+}
+
 func (s spelling) base64() bool {
 	return !strings.EqualFold(s.properties["hive.serialization.decode.binary.as.base64"], "false")
 }

@@ -34,10 +34,13 @@ type valueReader struct {
 	notation notation
 	level    int
 
-	fast  func(simd.Fields, []int64) []int32 // nil if there is none
-	parse literal.Parser
-	text  vector.Vector
-	rest  []int32
+	fast func(simd.Fields, []int64) []int32 // nil if there is none
+	// bare is whether fast is tried on the cells as they stand, as most have no quotes and are not NULL.
+	bare   bool
+	others []vector.Span // the cells that it leaves
+	parse  literal.Parser
+	text   vector.Vector
+	rest   []int32
 
 	nested *nestedReader
 }
@@ -51,6 +54,7 @@ func newValueReader(field types.Field, n notation, level int, s spelling) *value
 	var plain bool
 	if r.parse, plain = s.parser(field); plain {
 		r.fast = fastParser(r.t)
+		r.bare = r.fast != nil && !s.marksWithDigits()
 	}
 	return r
 }
@@ -68,10 +72,30 @@ func (r *valueReader) read(data []byte, cells []vector.Span, into *vector.Vector
 	case r.nested != nil:
 		return r.nested.read(data, cells, into)
 	}
-	r.unwrap(data, cells, types.String, &r.text)
 	into.Reset(r.t, len(cells))
-	into.AddNulls(r.text.Nulls())
-	return r.parseText(into)
+	if r.rest = vector.Resize(r.rest, len(cells)); r.bare {
+		rest := r.fast(simd.Fields{Data: data, Spans: wordsOf(cells), Rest: r.rest}, into.Ints())
+		if r.bare = len(rest) <= max(len(cells)/2, fewRows); r.bare {
+			r.others = vector.Resize(r.others, len(rest))
+			vector.Gather(r.others, cells, rest)
+			r.unwrap(data, r.others, types.String, &r.text)
+			return r.parseRest(rest, nil, into)
+		}
+	}
+	r.unwrap(data, cells, types.String, &r.text)
+	if r.fast == nil {
+		return r.parseRest(vector.Sequence(r.rest, 0, len(cells)), nil, into)
+	}
+	// A NULL's text is empty, so it is among the rest.
+	rest := r.fast(simd.Fields{Data: r.text.Bytes(), Spans: r.text.Ints(), Rest: r.rest}, into.Ints())
+	return r.parseRest(rest, rest, into)
+}
+
+// fewRows is too few to tell what most of a column is like.
+const fewRows = 64
+
+func wordsOf(cells []vector.Span) []int64 {
+	return unsafe.Slice((*int64)(unsafe.Pointer(unsafe.SliceData(cells))), len(cells))
 }
 
 // unwrap resets text to the strings that the cells stand for, with Slack after them.
@@ -109,17 +133,14 @@ func fit(text *vector.Vector) {
 	}
 }
 
-func (r *valueReader) parseText(into *vector.Vector) (rejected []rejection) {
-	var rest []int32
-	if r.rest = vector.Resize(r.rest, into.Len()); r.fast != nil {
-		rest = r.fast(simd.Fields{Data: r.text.Bytes(), Spans: r.text.Ints(), Rest: r.rest}, into.Ints())
-	} else {
-		rest = vector.Sequence(r.rest, 0, into.Len())
-	}
-	for _, i := range rest {
-		row := int(i)
-		if !into.IsNull(row) && !r.parse(r.text.String(row), into, row) {
-			rejected = append(rejected, rejection{row, r.text.String(row), r.t})
+// parseRest parses the given rows of r.text, where nil means all, as the given rows of into.
+func (r *valueReader) parseRest(rows, textRows []int32, into *vector.Vector) (rejected []rejection) {
+	for i, row := range rows {
+		row, textRow := int(row), rowAt(textRows, i)
+		if r.text.IsNull(textRow) {
+			into.SetNull(row)
+		} else if text := r.text.String(textRow); !r.parse(text, into, row) {
+			rejected = append(rejected, rejection{row, text, r.t})
 		}
 		if into.IsNull(row) {
 			into.SetWide(row, int128.Int{}) // any word would do, but a large one would spoil the column's range

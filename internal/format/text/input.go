@@ -16,6 +16,8 @@ const (
 	alignment = 64 << 10
 	// pieceSize is how much is read at once. With its index it stays in the second-level cache.
 	pieceSize = 2 * alignment
+	// A byte has the same place in a page of the buffer as in one of the file: the kernel copies much faster so.
+	pageSize = 4 << 10
 	// bufferSize holds a piece after the unfinished line of the one before.
 	bufferSize = pieceSize + alignment
 )
@@ -77,13 +79,15 @@ func (in *input) fill(wanted int64) {
 	if n += -(from + n) & (alignment - 1); in.stream == nil {
 		n = max(0, min(n, in.file.Size-from))
 	}
-	in.reserve(kept + int(n) + serde.Slack)
-	in.data = in.buffer[:copy(in.buffer, in.data)]
-	got, err := in.read(in.buffer[kept:kept+int(n)], from)
+	start := int(from-int64(kept)) & (pageSize - 1)
+	in.reserve(start + kept + int(n) + serde.Slack)
+	window := in.buffer[start:]
+	in.data = window[:copy(window, in.data)]
+	got, err := in.read(window[kept:kept+int(n)], from)
 	if err != nil {
 		fault.Raisef("%s, near byte %d: %w", in.file.Path, from+int64(got), err)
 	}
-	in.data = in.buffer[:kept+got]
+	in.data = window[:kept+got]
 }
 
 func (in *input) reserve(size int) {

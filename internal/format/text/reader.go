@@ -3,9 +3,7 @@ package text
 import (
 	"bytes"
 	"cmp"
-	"io"
 
-	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/format"
 	"github.com/skepdb/skep/internal/format/serde"
 	"github.com/skepdb/skep/internal/vector"
@@ -55,20 +53,7 @@ func keySeparatorOf(p serde.Properties) string {
 	return cmp.Or(p["mapreduce.input.keyvaluelinerecordreader.key.value.separator"], p["key.value.separator.in.input.line"], "\t")[:1]
 }
 
-func (r *reader) Next() (batch *vector.Batch, err error) {
-	err = fault.Catch(func() {
-		if !r.started && r.offset < r.limit {
-			r.start()
-		}
-		for batch = r.decoder.Next(); batch == nil && r.started && r.advance(); {
-			batch = r.decoder.Next()
-		}
-	})
-	if batch == nil && err == nil {
-		return nil, io.EOF
-	}
-	return batch, err
-}
+func (r *reader) Next() (*vector.Batch, error) { return serde.NextBatch(r.decoder, r.advance) }
 
 // start moves to the split's first record.
 func (r *reader) start() {
@@ -114,6 +99,12 @@ func (r *reader) needMore() {
 
 // advance gives the decoder the next records, and reports whether there may be any.
 func (r *reader) advance() bool {
+	if r.offset >= r.limit {
+		return false
+	}
+	if !r.started {
+		r.start()
+	}
 	in := &r.in
 	in.discard(r.taken)
 	r.taken = 0

@@ -28,7 +28,7 @@ type textFormat struct{}
 
 func (textFormat) Splittable(spec *format.Spec, path string) bool {
 	p := serde.Properties(spec.Properties)
-	return codec.ForPath(path) == nil && isUTF8(p) && !strings.EqualFold(p["skep.splittable"], "false") &&
+	return codec.ForPath(path) == nil && isUTF8(p) && p.Splittable() &&
 		!isJSONArray(spec) && !overlapsItself(terminatorOf(p))
 }
 

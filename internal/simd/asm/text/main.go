@@ -1,4 +1,4 @@
-// Text generates the AVX2 kernels that find the fields of delimited text and parse them.
+// Text generates the AVX2 kernels that find, parse and print the fields of delimited text.
 package main
 
 import (
@@ -16,6 +16,8 @@ func main() {
 	parse("parseDecimalsAVX2", decimals)
 	parse("parseDoublesAVX2", doubles)
 	parse("parseDatesAVX2", dates)
+	printNumbers()
+	interleave()
 	build.Generate()
 }
 

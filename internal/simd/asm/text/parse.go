@@ -123,11 +123,13 @@ func decimals(q quad) (values, failed reg.VecVirtual) {
 	return signed(q, n)
 }
 
+// toDouble converts integers below 2^52.
+func toDouble(small reg.VecVirtual) reg.VecVirtual {
+	bias := constant(math.Float64bits(1 << 52))
+	return apply(build.VSUBPD, bias, apply(build.VPOR, bias, small))
+}
+
 func doubles(q quad) (values, failed reg.VecVirtual) {
-	toDouble := func(small reg.VecVirtual) reg.VecVirtual {
-		bias := constant(math.Float64bits(1 << 52))
-		return apply(build.VSUBPD, bias, apply(build.VPOR, bias, small))
-	}
 	n := readNumber(q, true)
 	divisor := apply(build.VPAND, constant(math.MaxUint32), powerOfTen(n.fractionDigits))
 	quotient := apply(build.VDIVPD, toDouble(divisor), toDouble(n.magnitude))
