@@ -1,0 +1,79 @@
+// Package misc holds the functions that tell of the session, hash rows, or check conditions.
+package misc
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/skepdb/skep/internal/fault"
+	"github.com/skepdb/skep/internal/function"
+	"github.com/skepdb/skep/internal/hivehash"
+	"github.com/skepdb/skep/internal/types"
+	"github.com/skepdb/skep/internal/vector"
+)
+
+// Families returns the functions of this package.
+func Families() []function.Family {
+	return []function.Family{{Title: "Miscellaneous", Functions: []function.Function{
+		{Name: "hash", Usage: "hash(value, ...)", Scalar: bindHash(hivehash.Java), Help: "Returns Hive's hash code of the values."},
+		{Name: "murmur_hash", Usage: "murmur_hash(value, ...)", Scalar: bindHash(hivehash.Murmur),
+			Help: "Returns the hash by which Hive 3 puts the values in a bucket."},
+		{Name: "assert_true", Usage: "assert_true(condition)", Scalar: bindAssertTrue, Volatile: true,
+			Help: "Fails the statement unless the condition is true, and otherwise returns NULL."},
+		{Name: "current_database", Usage: "current_database()", Help: "Returns the name of the current database.",
+			Scalar: bindSetting(func(env *function.Env) string { return env.Database })},
+		{Name: "current_user", Aliases: []string{"logged_in_user"}, Usage: "current_user()", Help: "Returns the name of the session's user.",
+			Scalar: bindSetting(func(env *function.Env) string { return env.User })},
+		{Name: "version", Usage: "version()", Help: "Returns the version of skep.",
+			Scalar: bindSetting(func(env *function.Env) string { return env.Version })},
+		{Name: "uuid", Usage: "uuid()", Scalar: bindUUID, Volatile: true, Help: "Returns a random UUID. Do not use it as a secret."},
+		{Name: "reflect", Aliases: []string{"reflect2", "java_method"}, Usage: "reflect(class, method, ...)", Scalar: refuseJava,
+			Help: "Not available, because skep runs no Java. Use a built-in function, a macro or TRANSFORM."},
+	}}}
+}
+
+type binder = func(*function.Call) (*function.Scalar, error)
+
+func bindHash(hash func([]int64, []*vector.Vector)) binder {
+	return func(*function.Call) (*function.Scalar, error) {
+		return &function.Scalar{Signature: function.Signature{Result: types.Int}, SeesNulls: true,
+			Kernel: func(args []*vector.Vector, out *vector.Vector) { hash(out.Ints(), args) }}, nil
+	}
+}
+
+func bindAssertTrue(c *function.Call) (*function.Scalar, error) {
+	s, err := c.Bind(types.Void, func(args []*vector.Vector, out *vector.Vector) {
+		if slices.Contains(args[0].Nulls(), true) || slices.Contains(args[0].Ints(), 0) {
+			fault.Raisef("assert_true failed: its condition is false or NULL for a row")
+		}
+		out.SetAllNull()
+	}, 0, types.Boolean)
+	s.SeesNulls = true
+	return s, err
+}
+
+func bindSetting(setting func(*function.Env) string) binder {
+	return func(c *function.Call) (*function.Scalar, error) {
+		value := vector.OfStrings(types.String, setting(c.Env))
+		return c.Bind(types.String, func(_ []*vector.Vector, out *vector.Vector) { out.Repeat(value, 0, out.Len()) }, 0)
+	}
+}
+
+func bindUUID(c *function.Call) (*function.Scalar, error) {
+	// The job's time joins the seed, whose 64 bits alone would repeat sooner than a UUID should.
+	var seed [32]byte
+	binary.LittleEndian.PutUint64(seed[:], c.Env.Seed)
+	binary.LittleEndian.PutUint64(seed[8:], uint64(c.Env.Now.UnixNano()))
+	random := rand.NewChaCha8(seed)
+	return c.Bind(types.String, function.Appends(func(dst []byte, _ []*vector.Vector, _ int) ([]byte, bool) {
+		return append(dst, fault.Must(uuid.NewRandomFromReader(random)).String()...), true
+	}), 0)
+}
+
+func refuseJava(c *function.Call) (*function.Scalar, error) {
+	return nil, fmt.Errorf("%s calls a Java method, and skep runs no Java; use a built-in function, a macro or TRANSFORM", c.Name)
+}
