@@ -6,10 +6,11 @@ import (
 	"testing"
 
 	"github.com/skepdb/skep/dfs"
+	"github.com/skepdb/skep/dfs/disk"
 )
 
 func BenchmarkDDL(b *testing.B) {
-	c := open(b, b.TempDir())
+	c := openOn(b, disk.OS{}, b.TempDir())
 	for i := 0; b.Loop(); i++ {
 		table := salesTable()
 		table.Name = fmt.Sprint("t", i)
@@ -18,14 +19,14 @@ func BenchmarkDDL(b *testing.B) {
 }
 
 func BenchmarkSmallInsert(b *testing.B) {
-	c := open(b, b.TempDir())
+	c := openOn(b, disk.OS{}, b.TempDir())
 	for i := 0; b.Loop(); i++ {
 		check(b, write(c, at("/t").Join(fmt.Sprint(i)), "1\n"))
 	}
 }
 
 func BenchmarkReadOnlyStatement(b *testing.B) {
-	c := open(b, b.TempDir())
+	c := openOn(b, disk.OS{}, b.TempDir())
 	update(b, c, func(tx *Tx) error { return tx.CreateTable(salesTable()) })
 	check(b, c.db.Checkpoint(ctx))
 	for b.Loop() {
@@ -39,7 +40,7 @@ func BenchmarkReadOnlyStatement(b *testing.B) {
 func BenchmarkSession(b *testing.B) {
 	for _, partitions := range []int{1, 10_000} {
 		home, table := b.TempDir(), salesTable()
-		c := open(b, home)
+		c := openOn(b, disk.OS{}, home)
 		update(b, c, func(tx *Tx) error {
 			err := tx.CreateTable(table)
 			for i := range partitions {

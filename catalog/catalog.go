@@ -78,7 +78,6 @@ type Tx struct {
 	store     *dfs.Store
 	published []dfs.File
 	claimed   map[string]bool // staged files, so that none gets two names
-	garbage   []dfs.Block
 }
 
 var (

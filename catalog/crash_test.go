@@ -31,12 +31,13 @@ func (w workload) roots() []dfs.Path {
 	return []dfs.Path{at("/out"), w.local.Join("out")}
 }
 
-// overwritten is what statement n leaves in each root. Now and then a file is large enough to be synced early.
+// overwritten is what statement n leaves in each root. The sizes are such that a block is carried in the
+// log, synced with it, or synced by its writer.
 func overwritten(n int) map[string]string {
 	if n == 0 {
 		return map[string]string{}
 	}
-	return map[string]string{"same": fmt.Sprint(n), fmt.Sprintf("k=%d/part", n%2): strings.Repeat("x", 1+n%7/6*300_000)}
+	return map[string]string{"same": fmt.Sprint(n), fmt.Sprintf("k=%d/part", n%2): strings.Repeat("x", []int{1, 40_000, 1, 40_000, 300_000}[n%5])}
 }
 
 func counter(r Reader) (int, error) {
@@ -119,6 +120,7 @@ func TestCrashAtAnyPoint(t *testing.T) {
 		acknowledged := 0
 		for range 12 {
 			c, d := openFaulty(t, w.home)
+			oldHead, _ := os.ReadFile(w.home + "/locks/head")
 			d.StopAfter(random.Intn(1 << (3 + random.Intn(6))))
 			s := c.Snapshot()
 			n, err := counter(s)
@@ -140,10 +142,13 @@ func TestCrashAtAnyPoint(t *testing.T) {
 			if err != nil && !errors.Is(err, faulty.ErrStopped) {
 				t.Fatalf("seed %d: %v", seed, err)
 			}
+			if random.Intn(2) == 0 {
+				d.StopAfter(0)
+			}
 			c.Close()
 			check(t, d.PowerCut(keepSome(random)))
 			if random.Intn(2) == 0 { // the head is never synced
-				check(t, os.Truncate(w.home+"/locks/head", 0))
+				check(t, os.WriteFile(w.home+"/locks/head", oldHead[:len(oldHead)*random.Intn(2)], 0o666))
 			}
 			if random.Intn(2) == 0 {
 				after := open(t, w.home)

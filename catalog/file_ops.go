@@ -184,7 +184,7 @@ func (tx *Tx) remove(f dfs.File) error {
 		return tx.local.Remove(p.Abs())
 	}
 	tx.batch.Delete(fileKey(p))
-	if tx.garbage = append(tx.garbage, f.Blocks...); !f.IsDir {
+	if tx.batch.Freed = append(tx.batch.Freed, f.Blocks...); !f.IsDir {
 		return nil
 	}
 	entries, err := tx.deletePrefixes(subtreePrefixes(p)...)
@@ -193,7 +193,7 @@ func (tx *Tx) remove(f dfs.File) error {
 	}
 	below, err := decodeFiles(entries)
 	for _, f := range below {
-		tx.garbage = append(tx.garbage, f.Blocks...)
+		tx.batch.Freed = append(tx.batch.Freed, f.Blocks...)
 	}
 	return err
 }

@@ -18,7 +18,7 @@ type replaced struct {
 
 func (tx *Tx) recordGarbage() error {
 	generation, serial := tx.batch.Generation(), 0
-	for blocks := range slices.Chunk(tx.garbage, blocksPerRecord) {
+	for blocks := range slices.Chunk(tx.batch.Freed, blocksPerRecord) {
 		serial++
 		if err := put(tx, key(garbage, fmt.Sprintf("%016x", generation), fmt.Sprint(serial)), replaced{generation, blocks}); err != nil {
 			return err

@@ -144,6 +144,7 @@ func (s *survey) commitMoves(ctx context.Context, moves []move) error {
 	if len(moves) == 0 {
 		return nil
 	}
+	_ = s.db.Flush(ctx) // or the log might put tiny blocks back on their old nodes, for a sweep to remove
 	var unused []dfs.Block
 	err := s.Update(ctx, func(tx *Tx) error {
 		for _, m := range moves {

@@ -58,7 +58,17 @@ func failsWith(t testing.TB, err error, words ...string) {
 	}
 }
 
-func open(t testing.TB, home string) *Catalog { return openOn(t, disk.OS{}, home) }
+// hastyDisk saves the time of syncing, in tests that cut no power.
+type hastyDisk struct{ disk.OS }
+
+func (d hastyDisk) Sync(name string) error {
+	_, err := d.Stat(name)
+	return err
+}
+
+func (d hastyDisk) SyncDevice(name string) error { return d.Sync(name) }
+
+func open(t testing.TB, home string) *Catalog { return openOn(t, hastyDisk{}, home) }
 
 func openOn(t testing.TB, d disk.FS, home string) *Catalog {
 	c := must(OpenOn(d, home))

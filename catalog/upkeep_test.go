@@ -95,7 +95,7 @@ func TestUpkeepReplacesALostNodeAndScrubs(t *testing.T) {
 	c.startUpkeep(time.Millisecond)
 	b := stat(c, at("/t/0")).Blocks[0]
 	flipByte(t, replicaPath(home, b, 2), 0) // where no read looks
-	check(t, os.RemoveAll(filepath.Join(home, "nodes", b.Nodes[0])))
+	check(t, os.Rename(filepath.Join(home, "nodes", b.Nodes[0]), t.TempDir()+"/gone"))
 	eventually(t, func() bool { return isHealthy(t, c, false) })
 	equal(t, must(contents(c, at("/t"))), want)
 	failsWith(t, errors.New(must(c.Nodes()).String()), b.Nodes[0]+"  down   0 ")

@@ -321,11 +321,11 @@ func inParallel[T any](items []T, do func(T) error) []error {
 	return errs
 }
 
-// oneLine joins errors with semicolons.
+// oneLine joins the reasons why every node has failed.
 func oneLine(errs []error) error {
 	errs = slices.DeleteFunc(slices.Clone(errs), func(err error) bool { return err == nil })
 	if len(errs) == 0 {
-		return nil
+		return errors.New("no node answers")
 	}
 	args := make([]any, len(errs))
 	for i, err := range errs {

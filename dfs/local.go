@@ -95,7 +95,7 @@ func (s *Store) newLocalSink(folder Path) (*localSink, error) {
 }
 
 func (l *localSink) write(data []byte) error {
-	err := l.store.writeCached(l.path, 0, data, l.size)
+	err := l.store.writeCached(l.path, 0, data, l.size, false)
 	l.size += int64(len(data))
 	return err
 }

@@ -50,6 +50,8 @@ type logHeader struct {
 const (
 	logHeaderSize = 40
 	segmentSuffix = ".log"
+	// logGrowth is how far ahead a segment is filled with zeros. A sync that changes no length takes half the time.
+	logGrowth = 32 << 10
 )
 
 var logMagic = [3]byte{'S', 'K', 'L'}
@@ -79,6 +81,14 @@ func (h logHeader) record(start LogPosition, payload []byte) *LogRecord {
 	return &LogRecord{start, end, payload, h}
 }
 
+func (r *LogRecord) encode() []byte {
+	var zeros int64
+	if r.Start.Offset == 0 || r.Start.Offset/logGrowth != r.End.Offset/logGrowth {
+		zeros = logGrowth - r.End.Offset%logGrowth
+	}
+	return slices.Concat(r.header.encode(), r.Payload, make([]byte, zeros))
+}
+
 func (n *node) segmentPath(segment uint64) string {
 	return filepath.Join(n.logDir(), fmt.Sprintf("%016d%s", segment, segmentSuffix))
 }
@@ -91,16 +101,16 @@ func (s *Store) AppendLog(r *LogRecord, blocks []Block) error {
 	if err != nil {
 		return err
 	}
-	data := append(r.header.encode(), r.Payload...)
-	var round syncRound
+	data := r.encode()
+	round := newSyncRound()
 	var errs []error
 	var copies []*node
 	for _, n := range nodes {
 		name := n.segmentPath(r.Start.Segment)
-		err := disk.WriteAt(s.disk, name, 0, data, r.Start.Offset)
+		err := s.writeCached(name, 0, data, r.Start.Offset, true)
 		created := disk.IsMissing(err)
 		if created {
-			err = disk.WriteAt(s.disk, name, os.O_CREATE, data, r.Start.Offset)
+			err = s.writeCached(name, os.O_CREATE, data, r.Start.Offset, true)
 		}
 		if err != nil {
 			n.fail(err)
@@ -121,7 +131,7 @@ func (s *Store) AppendLog(r *LogRecord, blocks []Block) error {
 	}
 	round.run(s.disk)
 	for _, b := range blocks {
-		if err := s.checkDurable(b, &round); err != nil {
+		if err := s.checkDurable(b, round); err != nil {
 			return ExplainFull(err)
 		}
 	}
@@ -141,38 +151,13 @@ func (s *Store) AppendLog(r *LogRecord, blocks []Block) error {
 	return nil
 }
 
-// checkDurable fails the nodes that could not sync their replica, so that upkeep replaces it.
-func (s *Store) checkDurable(b Block, round *syncRound) error {
-	var errs []error
-	for _, name := range b.Nodes {
-		n := s.node(name)
-		err := round.result(n.blockPath(b.ID), n.blocksDir())
-		if n.isHung() {
-			err = n.health()
-		} else if IsSyncedByWriter(b.Size) {
-			_, err = s.disk.Stat(n.blockPath(b.ID))
-		} else if err != nil && !disk.IsMissing(err) {
-			n.fail(err)
-		}
-		if disk.IsFull(err) {
-			return err
-		} else if err != nil {
-			errs = append(errs, err)
-		}
-	}
-	if len(errs) == len(b.Nodes) {
-		return fmt.Errorf("no data node could store block %s (%w); see skep nodes", b.ID, oneLine(errs))
-	}
-	return nil
-}
-
 // RevokeLog durably takes back the last record. If it fails, the record may yet count as committed.
 func (s *Store) RevokeLog(r *LogRecord) error {
 	nodes, err := s.nodes()
 	if err != nil {
 		return err
 	}
-	return oneLine(inParallel(nodes, func(n *node) error {
+	return errors.Join(inParallel(nodes, func(n *node) error {
 		if n.isHung() {
 			return nil
 		}
@@ -185,7 +170,7 @@ func (s *Store) RevokeLog(r *LogRecord) error {
 			return err
 		}
 		return errors.Join(f.Truncate(r.Start.Offset), f.Close(), s.disk.Sync(name))
-	}))
+	})...)
 }
 
 // TrimLog deletes the segments before the given one.
@@ -215,31 +200,4 @@ func (s *Store) segments(nodes ...*node) []uint64 {
 	}
 	slices.Sort(segments)
 	return slices.Compact(segments)
-}
-
-// syncRound is a set of files and folders that are synced at once.
-type syncRound struct {
-	names []string
-	errs  map[string]error
-}
-
-func (r *syncRound) add(names ...string) {
-	if r.errs == nil {
-		r.errs = map[string]error{}
-	}
-	for _, name := range names {
-		if _, ok := r.errs[name]; !ok {
-			r.names, r.errs[name] = append(r.names, name), nil
-		}
-	}
-}
-
-func (r *syncRound) run(d disk.FS) {
-	for i, err := range disk.SyncAll(d, r.names) {
-		r.errs[r.names[i]] = err
-	}
-}
-
-func (r *syncRound) result(file, folder string) error {
-	return errors.Join(r.errs[file], r.errs[folder])
 }

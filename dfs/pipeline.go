@@ -128,7 +128,7 @@ func (p *pipeline) write(data []byte, ends bool) error {
 		if len(p.nodes) > 0 {
 			break
 		} else if offset > 0 || len(p.spares) == 0 {
-			return fmt.Errorf("no data node could store block %s (%w); see skep nodes", p.id, oneLine(p.errs))
+			return errNotStored(p.id, p.errs)
 		}
 		p.nodes, p.spares = p.spares[:1:1], p.spares[1:] // all of the block is still at hand
 		p.store.track(string(p.id), p.describe())
@@ -186,17 +186,17 @@ func (p *pipeline) writeReplica(n *node, data, trailer []byte, offset int64) err
 		data, trailer = slices.Concat(data, trailer), trailer[:0]
 	}
 	if len(data) > 0 {
-		if err := s.writeCached(name, flag, data, offset); err != nil {
+		if err := s.writeCached(name, flag, data, offset, trailer != nil && p.sums.size > maxCarried); err != nil {
 			return err
 		}
 	}
 	if len(trailer) > 0 {
-		if err := s.writeCached(name, 0, trailer, p.sums.size); err != nil {
+		if err := s.writeCached(name, 0, trailer, p.sums.size, false); err != nil {
 			return err
 		}
 	}
 	if trailer != nil && IsSyncedByWriter(p.sums.size) {
-		return oneLine(disk.SyncAll(s.disk, []string{name, n.blocksDir()}))
+		return errors.Join(disk.SyncAll(s.disk, []string{name, n.blocksDir()})...)
 	}
 	return nil
 }
@@ -219,4 +219,8 @@ func (p *pipeline) replaceLost() error {
 		return p.errs[i]
 	}
 	return nil
+}
+
+func errNotStored(id BlockID, causes []error) error {
+	return fmt.Errorf("no data node could store block %s (%w); see skep nodes", id, oneLine(causes))
 }

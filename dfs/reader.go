@@ -58,6 +58,11 @@ func (s *Store) openBlocks(f File, repairs bool) *blockReader {
 	return r
 }
 
+// openBlock reads one block, and repairs nothing.
+func (s *Store) openBlock(b Block) *blockReader {
+	return s.openBlocks(File{Path: LocalPath(s.nodesDir()), Blocks: []Block{b}}, false)
+}
+
 func (r *blockReader) ReadAt(p []byte, offset int64) (int, error) {
 	if offset < 0 || r.file.IsDir {
 		return 0, &fs.PathError{Op: "read", Path: r.file.Path.String(), Err: fs.ErrInvalid}

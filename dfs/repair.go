@@ -52,7 +52,7 @@ func (s *Store) Replicate(ctx context.Context, b Block, node string) error {
 }
 
 func (s *Store) copyBlock(ctx context.Context, to disk.File, b Block) error {
-	source := s.openBlocks(File{Path: LocalPath(s.nodesDir()), Blocks: []Block{b}}, false)
+	source := s.openBlock(b)
 	defer source.Close()
 	var sums chunkSums
 	w := io.NewOffsetWriter(to, 0)

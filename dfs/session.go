@@ -44,24 +44,26 @@ type session struct {
 
 func (s *Store) leasePath(name string) string { return s.LockPath(filepath.Join("sessions", name)) }
 
-// begin takes a lease, unless the session has one. The caller holds session.mu.
+// begin takes a lease, unless the session has one. The lease is locked before it gets its name, or a sweep
+// could take it for a dead one. The caller holds session.mu.
 func (s *Store) begin() error {
-	for s.session.name == "" {
-		name := strings.ToLower(rand.Text()[:sessionNameLength])
-		lease, err := disk.OpenLock(s.leasePath(name))
-		if err != nil {
-			return err
-		}
-		if err := lease.Wait(context.Background(), disk.Exclusive); err != nil {
-			return errors.Join(err, lease.Close())
-		}
-		if _, err := os.Stat(lease.Name()); err != nil { // swept before it was locked
-			lease.Close()
-			continue
-		}
-		s.session.name, s.session.lease = name, lease
-		s.session.staged, s.session.folders = map[string]Block{}, map[string]bool{}
+	if s.session.name != "" {
+		return nil
 	}
+	name := strings.ToLower(rand.Text()[:sessionNameLength])
+	lease, err := disk.OpenLock(s.LockPath(name))
+	if err != nil {
+		return err
+	}
+	err = errors.Join(lease.Wait(context.Background(), disk.Exclusive), os.MkdirAll(s.leasePath(""), 0o700))
+	if err == nil {
+		err = os.Rename(lease.Name(), s.leasePath(name))
+	}
+	if err != nil {
+		return errors.Join(err, lease.Close(), os.Remove(lease.Name()))
+	}
+	s.session.name, s.session.lease = name, lease
+	s.session.staged, s.session.folders = map[string]Block{}, map[string]bool{}
 	return nil
 }
 

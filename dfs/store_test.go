@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -346,5 +347,30 @@ func BenchmarkRead(b *testing.B) {
 			must(r.ReadAt(buffer, offset))
 		}
 		r.Close()
+	}
+}
+
+func TestStartingSessionIsNeverSeenDead(t *testing.T) {
+	watcher := newStore(t, nil)
+	var starters sync.WaitGroup
+	var done atomic.Bool
+	starters.Go(func() {
+		defer done.Store(true)
+		for range 300 {
+			s := NewStore(watcher.home, Config{})
+			t.Cleanup(func() { s.Close() })
+			if err := s.Pin(7); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+	for !done.Load() {
+		if dead := must(watcher.Sessions()).Dead; len(dead) > 0 {
+			t.Errorf("%v seen dead", dead)
+		}
+	}
+	starters.Wait()
+	if sessions := must(watcher.Sessions()); len(sessions.Live) != 300 || sessions.OldestPin != 7 {
+		t.Fatalf("%d sessions pin %d", len(sessions.Live), sessions.OldestPin)
 	}
 }

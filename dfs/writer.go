@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -205,13 +204,13 @@ func Transfer(ctx context.Context, w io.Writer, r io.Reader) error {
 	return context.Cause(ctx)
 }
 
-// writeCached writes through the page cache.
-func (s *Store) writeCached(name string, flag int, data []byte, offset int64) error {
+// writeCached writes through the page cache. It starts the writeback if the write is large or urgent.
+func (s *Store) writeCached(name string, flag int, data []byte, offset int64, urgent bool) error {
 	f, err := s.disk.OpenFile(name, os.O_WRONLY|flag)
 	if err != nil {
-		return fmt.Errorf("staging: %w", err)
+		return err
 	}
-	if _, err = f.WriteAt(data, offset); len(data) >= largeWrite {
+	if _, err = f.WriteAt(data, offset); urgent || len(data) >= largeWrite {
 		f.StartWriteback(offset, int64(len(data)))
 	}
 	return errors.Join(err, f.Close())

@@ -31,6 +31,7 @@ var ErrInDoubt = errors.New("the statement may yet take effect, whole")
 type Batch struct {
 	*View
 	Blocks  []dfs.Block // new blocks, to be durable when the commit is
+	Freed   []dfs.Block // blocks that the commit stops naming
 	Local   *swap.Plan  // changes to the local disk, to stand or fall with the commit
 	changed map[string][]byte
 }
@@ -100,8 +101,14 @@ func (db *DB) commit(b *Batch) error {
 	for _, key := range slices.Sorted(maps.Keys(b.changed)) {
 		entries = append(entries, Entry{key, b.changed[key]})
 	}
-	unsynced := slices.DeleteFunc(slices.Clone(b.Blocks), func(b dfs.Block) bool { return dfs.IsSyncedByWriter(b.Size) })
-	payload, err := encodePayload(unsynced, entries)
+	news, err := db.newsOf(b)
+	if err != nil {
+		return err
+	}
+	if len(news.Carried) > 0 {
+		b.Blocks = nil
+	}
+	payload, err := encodePayload(news, entries)
 	if err != nil {
 		return err
 	}
@@ -110,6 +117,7 @@ func (db *DB) commit(b *Batch) error {
 	}
 	next := b.state.Load()
 	record := dfs.NewLogRecord(next.position, payload, false)
+	next.advance(record, news)
 	if b.Local.IsEmpty() {
 		return db.append(next, record, b.Blocks, logging)
 	}
@@ -129,6 +137,18 @@ func (db *DB) commit(b *Batch) error {
 	return errors.Join(err, db.settle())
 }
 
+func (db *DB) newsOf(b *Batch) (news blockNews, err error) {
+	for _, block := range b.Freed {
+		if block.MayBeCarried() {
+			news.Freed = append(news.Freed, block.ID)
+		}
+	}
+	if news.Carried, err = db.store.Carry(b.Blocks); news.Carried == nil {
+		news.Synced = slices.DeleteFunc(slices.Clone(b.Blocks), func(b dfs.Block) bool { return dfs.IsSyncedByWriter(b.Size) })
+	}
+	return news, err
+}
+
 // append is the commit point. A swap stays announced in the head, for settle to end.
 func (db *DB) append(next *state, record *dfs.LogRecord, blocks []dfs.Block, during phase) error {
 	after := idle
@@ -146,7 +166,6 @@ func (db *DB) append(next *state, record *dfs.LogRecord, blocks []dfs.Block, dur
 		return errors.Join(err, db.publish(before, after))
 	}
 	db.wrote.Store(true)
-	next.advance(record)
 	_ = db.publish(next, after) // a head left behind is settled like a crash
 	return nil
 }
@@ -156,9 +175,17 @@ func (db *DB) Checkpoint(ctx context.Context) error {
 	return db.write(ctx, func() error { return db.flush(true) })
 }
 
+// Flush syncs the blocks that the log carries, and brings Badger up to date.
+func (db *DB) Flush(ctx context.Context) error {
+	return db.write(ctx, func() error { return db.flush(false) })
+}
+
 // flush moves the recent changes into Badger, after a checkpoint if one is asked for or due.
 func (db *DB) flush(checkpoint bool) error {
 	st := db.current()
+	if err := db.landCarried(st); err != nil {
+		return err
+	}
 	if checkpoint || st.position.Offset-st.checkpoint > max(minSegment, st.checkpoint) {
 		if err := db.checkpoint(); err != nil && checkpoint {
 			return err
@@ -185,13 +212,15 @@ func (db *DB) checkpoint() error {
 	if err != nil {
 		return err
 	}
-	payload, err := encodePayload(nil, entries)
+	payload, err := encodePayload(blockNews{}, entries)
 	if err != nil {
 		return err
 	}
 	next := view.state.Load()
 	previous := next.position.Segment
-	if err := db.append(next, dfs.NewLogRecord(next.position, payload, true), nil, logging); err != nil {
+	record := dfs.NewLogRecord(next.position, payload, true)
+	next.advance(record, blockNews{})
+	if err := db.append(next, record, nil, logging); err != nil {
 		return err
 	}
 	db.store.TrimLog(previous)

@@ -15,10 +15,11 @@ const (
 	idle
 	logging
 	swapping
+	restarting
 )
 
 // head is the last acknowledged commit. One read of it tells a process that nothing has changed. It is
-// never synced: after a power cut it is merely behind, and each process looks beyond it once.
+// never synced: after a power cut it is merely behind, and the first process looks beyond it.
 type head struct {
 	Position dfs.LogPosition
 	Phase    phase

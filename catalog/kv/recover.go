@@ -58,7 +58,7 @@ func (db *DB) restart(ctx context.Context, start seal, known uint64) error {
 			return err
 		}
 	}
-	if err := db.publish(st, swapping); err != nil { // readers wait
+	if err := db.publish(st, restarting); err != nil {
 		return err
 	}
 	return db.settle()

@@ -1,10 +1,9 @@
 package kv
 
 import (
-	"encoding/binary"
-	"encoding/json"
-	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/google/btree"
 
@@ -23,11 +22,12 @@ const treeDegree = 16
 // state is all the keys at one generation. It does not change once others can see it.
 type state struct {
 	position   dfs.LogPosition
-	base       uint64               // Badger's generation when the state was built
-	recent     *btree.BTreeG[Entry] // the changes since
-	whole      bool                 // recent holds everything, and Badger is not consulted
-	tail       int64                // bytes of log since base
-	checkpoint int64                // bytes of the checkpoint that starts this segment
+	base       uint64                           // Badger's generation when the state was built
+	recent     *btree.BTreeG[Entry]             // the changes since
+	whole      bool                             // recent holds everything, and Badger is not consulted
+	tail       int64                            // bytes of log since base
+	checkpoint int64                            // bytes of the checkpoint that starts this segment
+	carried    map[dfs.BlockID]dfs.CarriedBlock // blocks that may be durable only in the log
 }
 
 func newTree() *btree.BTreeG[Entry] {
@@ -45,23 +45,41 @@ func stateOf(s seal) *state {
 // clone needs DB.mu if s is shared.
 func (s *state) clone() *state {
 	c := *s
-	c.recent = s.recent.Clone()
+	c.recent, c.carried = s.recent.Clone(), maps.Clone(s.carried)
 	return &c
 }
 
 func (s *state) apply(r *dfs.LogRecord) error {
+	news, entries, err := decodeNews(r.Payload)
+	if err != nil {
+		return err
+	}
 	if r.IsCheckpoint() {
 		s.recent, s.whole = newTree(), true
 	}
-	s.advance(r)
-	return decodeEntries(r.Payload, func(e Entry) { s.recent.ReplaceOrInsert(e) })
+	s.advance(r, news)
+	return decodeEntries(entries, func(e Entry) { s.recent.ReplaceOrInsert(e) })
 }
 
-func (s *state) advance(r *dfs.LogRecord) {
+// advance is apply without the keys.
+func (s *state) advance(r *dfs.LogRecord, news blockNews) {
 	s.position, s.tail = r.End, s.tail+r.End.Offset-r.Start.Offset
 	if r.IsCheckpoint() {
-		s.checkpoint = r.End.Offset
+		s.checkpoint, s.carried = r.End.Offset, nil
 	}
+	if s.carried == nil {
+		s.carried = map[dfs.BlockID]dfs.CarriedBlock{}
+	}
+	for _, b := range news.Carried {
+		s.carried[b.ID] = b
+	}
+	for _, id := range news.Freed {
+		delete(s.carried, id)
+	}
+}
+
+func (db *DB) landCarried(st *state) error {
+	return db.store.Land(slices.Collect(maps.Values(st.carried)))
 }
 
 // replay returns the state at the head, starting from an earlier one unless Badger is a better start.
@@ -109,57 +127,4 @@ func (db *DB) readUpTo(st *state, target dfs.LogPosition) error {
 		return fmt.Errorf("the data nodes lack commits up to number %d (is a disk not mounted?): %w", target.Generation, ErrNeedsRecovery)
 	}
 	return nil
-}
-
-// A record's payload is a list of fields: the blocks synced with it, as JSON, then each key and its value.
-// A field is its length plus one, as a varint, and its bytes. Zero stands for nil.
-
-var errBadRecord = errors.New("a record in the commit log is malformed")
-
-func encodePayload(blocks []dfs.Block, entries []Entry) ([]byte, error) {
-	listed, err := json.Marshal(blocks)
-	payload := appendField(nil, listed)
-	for _, e := range entries {
-		payload = appendField(appendField(payload, []byte(e.Key)), e.Value)
-	}
-	return payload, err
-}
-
-func appendField(payload, field []byte) []byte {
-	if field == nil {
-		return append(payload, 0)
-	}
-	return append(binary.AppendUvarint(payload, uint64(len(field))+1), field...)
-}
-
-func cutField(payload []byte) (field, rest []byte, err error) {
-	size, n := binary.Uvarint(payload)
-	switch {
-	case n <= 0 || size > uint64(len(payload)-n)+1:
-		return nil, nil, errBadRecord
-	case size == 0:
-		return nil, payload[n:], nil
-	}
-	end := n + int(size) - 1
-	return payload[n:end:end], payload[end:], nil
-}
-
-func decodeBlocks(payload []byte) (blocks []dfs.Block, err error) {
-	listed, _, err := cutField(payload)
-	if err == nil {
-		err = json.Unmarshal(listed, &blocks)
-	}
-	return blocks, err
-}
-
-func decodeEntries(payload []byte, add func(Entry)) error {
-	_, rest, err := cutField(payload)
-	for err == nil && len(rest) > 0 {
-		var key, value []byte
-		if key, rest, err = cutField(rest); err == nil {
-			value, rest, err = cutField(rest)
-			add(Entry{string(key), value})
-		}
-	}
-	return err
 }

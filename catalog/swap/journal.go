@@ -33,6 +33,9 @@ type journal struct {
 // Apply durably makes the changes, on behalf of the commit of a generation. Whether or not it succeeds,
 // Settle must follow.
 func (p *Plan) Apply(journalPath string, generation uint64) error {
+	if err := Settle(p.disk, journalPath, generation-1); err != nil {
+		return err
+	}
 	j := journal{Version: dfs.FormatVersion, Generation: generation, Steps: p.steps}
 	for _, n := range p.trash {
 		j.Trash = append(j.Trash, n.path())
@@ -99,12 +102,6 @@ func (s step) undoMkdir(d disk.FS, info fs.FileInfo) error {
 	return d.Remove(s.To)
 }
 
-// IsPending reports whether there may be something to settle.
-func IsPending(d disk.FS, journalPath string) bool {
-	_, err := d.Lstat(journalPath)
-	return !disk.IsMissing(err)
-}
-
 // Settle finishes the journalled changes if their generation has been committed, and otherwise undoes them.
 // It can be interrupted and repeated.
 func Settle(d disk.FS, journalPath string, committed uint64) error {
@@ -122,8 +119,8 @@ func Settle(d disk.FS, journalPath string, committed uint64) error {
 		return err
 	}
 	if j.Generation <= committed {
-		j.finish(d)
-		return d.Remove(journalPath)
+		j.finish(d, journalPath)
+		return nil
 	}
 	if err := j.undo(d); err != nil {
 		return fmt.Errorf("cannot undo an unfinished change to the local disk: %w; fix that, or delete %s to leave the files as they are", err, journalPath)
@@ -132,12 +129,15 @@ func Settle(d disk.FS, journalPath string, committed uint64) error {
 	return errors.Join(d.Remove(journalPath), d.Sync(path.Dir(journalPath)))
 }
 
-// finish ignores failure: what stays is hidden, and no reason to stop using the home.
-func (j *journal) finish(d disk.FS) {
+// finish keeps the journal for another try if it fails. What stays is hidden, and no reason to stop.
+func (j *journal) finish(d disk.FS, journalPath string) {
+	var err error
 	for _, name := range j.Trash {
-		_ = disk.RemoveAll(d, name)
+		err = errors.Join(err, disk.RemoveAll(d, name))
 	}
-	_ = syncParents(d, j.Trash)
+	if err == nil && syncParents(d, j.Trash) == nil {
+		_ = d.Remove(journalPath)
+	}
 }
 
 func (j *journal) undo(d disk.FS) error {

@@ -52,7 +52,7 @@ type osFile struct{ *os.File }
 
 // OpenFile implements FS, as the methods below do.
 func (OS) OpenFile(name string, flag int) (File, error) {
-	f, err := os.OpenFile(name, flag, 0o666)
+	f, err := open(name, flag)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func (OS) Remove(name string) error                   { return os.Remove(name) }
 func (OS) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
 func (OS) Stat(name string) (fs.FileInfo, error)      { return os.Stat(name) }
 func (OS) Lstat(name string) (fs.FileInfo, error)     { return os.Lstat(name) }
-func (OS) Sync(name string) error                     { return withFile(name, (*os.File).Sync) }
+func (OS) Sync(name string) error                     { return withFile(name, syncContents) }
 func (OS) SyncDevice(name string) error               { return withFile(name, syncDevice) }
 
 func (OS) Space(name string) (Space, error) {
@@ -78,8 +78,20 @@ func (OS) Space(name string) (Space, error) {
 	return Space{Total: int64(s.Blocks * unit), Free: int64(s.Bavail * unit)}, nil
 }
 
+// open is os.OpenFile without the five system calls that offer a file to the network poller.
+func open(name string, flag int) (*os.File, error) {
+	for {
+		fd, err := unix.Open(name, flag|unix.O_CLOEXEC, 0o666)
+		if err == nil {
+			return os.NewFile(uintptr(fd), name), nil
+		} else if !errors.Is(err, unix.EINTR) {
+			return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+		}
+	}
+}
+
 func withFile(name string, use func(*os.File) error) error {
-	f, err := os.Open(name)
+	f, err := open(name, os.O_RDONLY)
 	if err != nil {
 		return err
 	}

@@ -12,4 +12,6 @@ const Direct = 0
 
 func (osFile) StartWriteback(int64, int64) {}
 
+func syncContents(f *os.File) error { return f.Sync() }
+
 func syncDevice(*os.File) error { return errors.ErrUnsupported }
