@@ -51,9 +51,31 @@ func (s *bigSums) addWords(groups []int32, words []int64) {
 		addQuickly(s.words, groups, words)
 		return
 	}
-	for row, g := range groups {
-		s.addOne(g, words[row])
+	s.bound = math.MaxUint64
+	for row := 0; ; row++ {
+		if row += addUntilOverflow(s.words, groups[row:], words[row:]); row == len(groups) {
+			return
+		}
+		s.addOne(groups[row], words[row])
 	}
+}
+
+// addUntilOverflow returns how many rows it added.
+func addUntilOverflow(sums []int64, groups []int32, words []int64) int {
+	words = words[:len(groups)]
+	for row, g := range groups {
+		sum, overflowed := addChecked(sums[g], words[row])
+		if overflowed {
+			return row
+		}
+		sums[g] = sum
+	}
+	return len(groups)
+}
+
+func addChecked(x, y int64) (sum int64, overflowed bool) {
+	sum = x + y
+	return sum, (x^sum)&(y^sum) < 0
 }
 
 // reserve reports whether no sum can overflow, even if all the words go to one group.
@@ -73,10 +95,9 @@ func (s *bigSums) reserve(words []int64) bool {
 }
 
 func (s *bigSums) addOne(g int32, word int64) {
-	before := s.words[g]
-	after := before + word
-	s.words[g], s.bound = after, math.MaxUint64
-	if (before^after)&(word^after) < 0 {
+	sum, overflowed := addChecked(s.words[g], word)
+	s.words[g], s.bound = sum, math.MaxUint64
+	if overflowed {
 		s.carry().addOne(g, word>>63|1)
 	}
 }

@@ -1,6 +1,7 @@
 package aggregate
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 
@@ -79,7 +80,9 @@ func (e *valueExtreme) Add(groups []int32, args []*vector.Vector) {
 		e.addStrings(groups, v)
 	} else {
 		for row, g := range groups {
-			e.offer(g, v, row)
+			if at := int(e.at[g]); at == 0 || vector.Compare(v, row, e.values, at) == int(e.direction) {
+				e.keep(g, v, row)
+			}
 		}
 	}
 	if e.values.Size() > 2*e.live+wasteAllowance {
@@ -95,9 +98,13 @@ func (e *valueExtreme) addStrings(groups []int32, v *vector.Vector) {
 		flip = math.MaxUint64
 	}
 	for row, span := range v.Spans()[:len(groups)] {
-		if g, rank := groups[row], prefix(text, span)^flip; rank >= ranks[g] {
-			ranks[g] = rank
-			e.offer(g, v, row)
+		g, rank := groups[row], prefix(text, span)^flip
+		if rank < ranks[g] {
+			continue
+		}
+		ranks[g] = rank
+		if at := int(e.at[g]); at == 0 || bytes.Compare(v.String(row), e.values.String(at)) == int(e.direction) {
+			e.keep(g, v, row)
 		}
 	}
 }
@@ -113,11 +120,9 @@ func prefix(text []byte, span vector.Span) uint64 {
 	return binary.BigEndian.Uint64(text) &^ (math.MaxUint64 >> uint(8*span.Len()))
 }
 
-func (e *valueExtreme) offer(g int32, v *vector.Vector, row int) {
-	if at := int(e.at[g]); at == 0 {
-		e.at[g] = int32(e.values.Len())
-		e.values.AppendRow(v, row)
-	} else if vector.Compare(v, row, e.values, at)*int(e.direction) > 0 {
-		e.values.Set(at, v, row)
+func (e *valueExtreme) keep(g int32, v *vector.Vector, row int) {
+	if e.at[g] == 0 {
+		e.at[g] = int32(e.values.Grow(1))
 	}
+	e.values.Set(int(e.at[g]), v, row)
 }
