@@ -5,6 +5,8 @@
 package job
 
 import (
+	"math"
+
 	"github.com/skepdb/skep/dfs"
 	"github.com/skepdb/skep/internal/expr"
 	"github.com/skepdb/skep/internal/format"
@@ -38,11 +40,20 @@ type Exchange struct {
 type Result struct {
 	Exchange      int
 	Columns       []types.Field
+	Headers       []string // the names as Hive prints them
 	Offset, Limit int64
 }
 
 // NoLimit is the Limit of something that has none.
 const NoLimit = -1
+
+// Through returns how many rows it takes to skip offset and keep count, which may be NoLimit.
+func Through(offset, count int64) int64 {
+	if count == NoLimit || count > math.MaxInt64-offset {
+		return math.MaxInt64
+	}
+	return offset + count
+}
 
 // Stage is a source, and steps of which the last is a Shuffle, a Write or a Fork.
 type Stage struct {

@@ -95,6 +95,8 @@ type Window struct {
 	Partition []*expr.Expr
 	Order     []SortKey
 	Calls     []WindowCall
+	// Limit, unless NoLimit, lets the step drop rows as a TopPerGroup of that Count would.
+	Limit int64
 }
 
 // WindowCall is a window function or an aggregate, whose arguments are columns or constants.

@@ -4,6 +4,7 @@ package operator
 
 import (
 	"context"
+	"slices"
 
 	"github.com/skepdb/skep/internal/expr"
 	"github.com/skepdb/skep/internal/fault"
@@ -77,6 +78,18 @@ func PushTable(next Operator, t *vector.Table) bool {
 	return true
 }
 
+// PushPicked pushes the given rows of t, or as many as are wanted.
+func PushPicked(next Operator, t *vector.Table, rows []int32) bool {
+	picked := vector.Selection{Source: t}
+	var b vector.Batch
+	for picked.Rows = range slices.Chunk(rows, vector.BatchRows) {
+		if b.Reset(len(picked.Rows), len(t.Columns), &picked); !next.Push(&b) {
+			return false
+		}
+	}
+	return true
+}
+
 // Encoded returns the given columns of b, in buffer's memory.
 func Encoded(buffer []*vector.Vector, b *vector.Batch, columns []*expr.Expr) []*vector.Vector {
 	buffer = buffer[:0]
@@ -99,4 +112,24 @@ func (b *Beside) Load(column int, rows []int32, into *vector.Vector) {
 	} else {
 		b.Right.Load(column-b.Width, rows, into)
 	}
+}
+
+// fruitlessRows is how many rows an optional filter sees between checks that it is worth its cost.
+const fruitlessRows = 8 * vector.BatchRows
+
+// Optional runs a filter that may keep any row, and gives it up once it drops under a quarter of them.
+func Optional(passing expr.Predicate, next Operator) Operator {
+	var view vector.View
+	var seen, kept int
+	return Streaming{next, func(b *vector.Batch) bool {
+		if seen >= fruitlessRows {
+			if 4*kept > 3*seen {
+				return next.Push(b)
+			}
+			seen, kept = seen/2, kept/2
+		}
+		rows := passing(b)
+		seen, kept = seen+b.Len(), kept+len(rows)
+		return PushRows(next, &view, b, rows)
+	}}
 }

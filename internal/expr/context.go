@@ -53,7 +53,8 @@ func (c *Context) Call(name string, args ...*Expr) (*Expr, error) {
 		return nil, err
 	}
 	e := Expr{Op: Call, Name: name, Type: scalar.Result, Args: args, Volatile: f.Volatile}
-	if scalar.Kernel == nil {
+	if scalar.Kernel == nil || scalar.Select != nil {
+		// Rules and the evaluator know conditions by one name each.
 		e.Name = f.Name
 	}
 	if f.Volatile {
@@ -110,15 +111,26 @@ func (c *Context) Fold(e *Expr) *Expr {
 }
 
 // Evaluate computes an expression that has no columns.
-func (c *Context) Evaluate(e *Expr) (value *vector.Vector, err error) {
+func (c *Context) Evaluate(e *Expr) (*vector.Vector, error) {
 	if e.Op == Constant {
 		return e.Value, nil
 	}
-	err = fault.Catch(func() { value = c.Compile(e).Run(vector.NewBatch(1))[0].Clone() })
-	return value, err
+	return c.EvaluateOver(e, vector.NewBatch(1))
+}
+
+// EvaluateOver computes an expression for one batch.
+func (c *Context) EvaluateOver(e *Expr, b *vector.Batch) (values *vector.Vector, err error) {
+	err = fault.Catch(func() { values = c.Compile(e).Run(b)[0].Clone() })
+	return values, err
 }
 
 // BindAggregate binds an aggregate call that has been checked already.
 func (c *Context) BindAggregate(call *Expr) *function.Aggregate {
 	return fault.Must(fault.Must(c.Lookup(call.Name)).Aggregate(c.Describe(call.Name, call.Args)))
+}
+
+// PassesNulls reports whether a call or cast is NULL whenever one of its arguments is.
+func (c *Context) PassesNulls(e *Expr) bool {
+	scalar, _ := c.bind(e)
+	return !scalar.SeesNulls
 }

@@ -70,7 +70,7 @@ func (d *dictionaryLookup) try(b *vector.Batch) *vector.Vector {
 		codes = d.codes
 	}
 	if d.results.Type.IsBytes() {
-		d.out.ResetEncoded(d.results, codes)
+		vector.TakeEncoded(&d.out, d.results, codes)
 	} else {
 		vector.Take(&d.out, d.results, codes)
 	}

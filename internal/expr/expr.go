@@ -62,6 +62,16 @@ func Bool(b bool) *Expr { return Int(types.Boolean, vector.Bit(b)) }
 // Text returns a STRING constant.
 func Text(s string) *Expr { return NewConstant(vector.OfStrings(types.String, s)) }
 
+// Array returns a constant array of constants of one type.
+func Array(elements []*Expr) *Expr {
+	array := vector.New(types.Array(elements[0].Type), 1)
+	for _, e := range elements {
+		array.Child(0).AppendRow(e.Value, 0)
+	}
+	array.EndList(0, 0)
+	return NewConstant(array)
+}
+
 // NewCall returns a call whose arguments already have the types that the function wants. See Context.Call.
 func NewCall(name string, result *types.Type, args ...*Expr) *Expr {
 	return seal(Expr{Op: Call, Name: name, Type: result, Args: args})

@@ -137,7 +137,7 @@ func (c *Context) compileCase(e *Expr, byDictionary bool) func(*vector.Batch) *v
 				}
 			})
 			if e.Type.IsBytes() {
-				out.ResetEncoded(choices, chosen)
+				vector.TakeEncoded(&out, choices, chosen)
 			} else {
 				vector.Take(&out, choices, chosen)
 			}

@@ -25,7 +25,7 @@ type Function struct {
 	Scalar    func(*Call) (*Scalar, error)
 	Aggregate func(*Call) (*Aggregate, error)
 	Table     func(*Call) (*Table, error)
-	Window    func(*Call) (*Signature, error)
+	Window    func(*Call) (*Window, error)
 }
 
 // Call is a use of a function, as its binder sees it.
@@ -100,6 +100,24 @@ type Table struct {
 	// Expand resets out, one flat vector for each column, to all the rows made from args. It appends to
 	// origins the input row of each, in ascending order. out may borrow from the arguments.
 	Expand func(args []*vector.Vector, origins []int32, out []*vector.Vector) []int32
+}
+
+// Window is a bound function of a row's place among others.
+type Window struct {
+	Signature
+	// Compute fills out, which arrives Reset, for whole partitions of rows. The arguments are flat and in the window's order.
+	Compute func(rows WindowRows, args []*vector.Vector, out *vector.Vector)
+}
+
+// WindowRows says how the rows of a window function's arguments belong together.
+type WindowRows interface {
+	// Partitions returns the first row of each partition, and then the number of rows.
+	Partitions() []int32
+	// Peers is Partitions for the runs of rows that the window's order does not tell apart.
+	Peers() []int32
+	// Frames returns each row's frame, from its start up to its end. Neither ever decreases.
+	Frames() (starts, ends []int32)
+	IgnoresNulls() bool
 }
 
 // Aggregate is a bound function of a group of rows.

@@ -1,5 +1,7 @@
 package vector
 
+import "github.com/skepdb/skep/internal/types"
+
 // Loader produces columns on demand, so that no work is spent on rows that a filter or join drops.
 type Loader interface {
 	// Load resets into to the given rows of a column, and may leave it encoded. nil means every row;
@@ -51,6 +53,15 @@ func (b *Batch) Len() int { return b.rows }
 
 // Width returns the number of columns.
 func (b *Batch) Width() int { return len(b.columns) }
+
+// Types returns the columns' types, for which it loads them all.
+func (b *Batch) Types() []*types.Type {
+	ts := make([]*types.Type, b.Width())
+	for i := range ts {
+		ts[i] = b.Encoded(i).Type
+	}
+	return ts
+}
 
 // Column returns column i, flat.
 func (b *Batch) Column(i int) *Vector {

@@ -32,9 +32,12 @@ func (v *Vector) decode() {
 	v.adoptBytes(0, dictionary.bytes)
 }
 
-// ResetEncoded resets v to the given rows of dictionary, as Encode describes it.
-func (v *Vector) ResetEncoded(dictionary *Vector, codes []int64) {
-	v.resetWords(dictionary.Type, len(codes))
-	copy(v.words, codes)
-	v.Encode(dictionary)
+// TakeEncoded is Take from what can be a dictionary, and leaves dst encoded over it.
+func TakeEncoded[I Index](dst, dictionary *Vector, rows []I) {
+	dst.resetWords(dictionary.Type, len(rows))
+	words := dst.words[:len(rows)]
+	for i, row := range rows {
+		words[i] = int64(row)
+	}
+	dst.Encode(dictionary)
 }

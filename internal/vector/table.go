@@ -17,6 +17,20 @@ func NewTable(columns []*types.Type) *Table {
 	return t
 }
 
+// Successor returns an empty table of the same columns, with room for n rows like t's.
+func (t *Table) Successor(n int) *Table {
+	next := &Table{Columns: make([]*Vector, len(t.Columns))}
+	for i, c := range t.Columns {
+		v := New(c.Type, 0)
+		v.Reserve(n)
+		if perRow := float64(len(c.bytes)) / float64(t.Rows); perRow > 0 {
+			v.bytes = make([]byte, 0, int(1.1*perRow*float64(n))+shortCopy)
+		}
+		next.Columns[i] = v
+	}
+	return next
+}
+
 // Append adds copies of the given rows of b; nil means all.
 func (t *Table) Append(b *Batch, rows []int32) {
 	for i, c := range t.Columns {
@@ -138,4 +152,17 @@ func (v *Vector) concatEncoded(parts []*Vector, rows int) bool {
 	}
 	v.dictionary = merged
 	return true
+}
+
+// Slice returns the rows of t from start up to end, without copying.
+func (t *Table) Slice(start, end int) *Table {
+	if end-start == t.Rows {
+		return t
+	}
+	part := &Table{Rows: end - start, Columns: make([]*Vector, len(t.Columns))}
+	for i, c := range t.Columns {
+		part.Columns[i] = new(Vector)
+		part.Columns[i].Slice(c, start, end)
+	}
+	return part
 }

@@ -1,6 +1,7 @@
 package logic
 
 import (
+	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/function"
 	"github.com/skepdb/skep/internal/simd"
 	"github.com/skepdb/skep/internal/types"
@@ -25,6 +26,13 @@ func conditions() []function.Function {
 		},
 		{Name: "coalesce", Aliases: []string{"nvl"}, Usage: "coalesce(a, b, ...)", Help: "The first argument that is not NULL.", Scalar: bindCoalesce},
 		{Name: "nullif", Usage: "nullif(a, b)", Help: "NULL if a equals b, else a.", Scalar: bindNullIf},
+		{
+			Name: "raise_error", Usage: "raise_error(message)", Help: "Fails the statement with the message.", Volatile: true,
+			Scalar: function.Lift1(function.String, function.Boolean.As(types.Void), func(message []byte) (bool, bool) {
+				fault.Raisef("%s", message)
+				return false, false
+			}),
+		},
 	}
 }
 

@@ -52,23 +52,3 @@ func repeat(t *types.Type, n int) []*types.Type {
 	vector.Fill(ts, t)
 	return ts
 }
-
-func conversions() []function.Function {
-	var functions []function.Function
-	for _, t := range []*types.Type{
-		types.Boolean, types.TinyInt, types.SmallInt, types.Int, types.BigInt, types.Float, types.Double,
-		types.Decimal(10, 0), types.String, types.Binary, types.Date, types.Timestamp,
-	} {
-		name := t.Kind.String()
-		functions = append(functions, function.Function{
-			Name: name, Usage: name + "(x)", Help: "The same as CAST(x AS " + name + ").",
-			Scalar: func(c *function.Call) (*function.Scalar, error) {
-				return &function.Scalar{
-					Signature: function.Signature{Params: []*types.Type{t}, Conversion: function.Explicit, Result: t},
-					Kernel:    func(args []*vector.Vector, out *vector.Vector) { out.Alias(args[0]) },
-				}, c.CheckCount(1, 1)
-			},
-		})
-	}
-	return functions
-}

@@ -1,0 +1,69 @@
+package aggregate
+
+import (
+	"github.com/skepdb/skep/internal/function"
+	"github.com/skepdb/skep/internal/vector"
+)
+
+const (
+	// A combiner judges itself after each reviewRows rows, once its groups have outgrown the cache.
+	reviewRows   = 16 * vector.BatchRows
+	cachedGroups = 1 << 17
+	// It gives up if more than this share of rows start a group: the reducers would do its work again.
+	futileShare = 0.8
+	// It starts afresh when it holds this much, so that its memory does not grow with its split.
+	maxCombinerBytes = 128 << 20
+)
+
+// combiner is an aggregator that groups only while that makes the shuffle smaller.
+type combiner struct {
+	*aggregator
+	rows, groupsBefore int
+	bypassed           bool
+	staters            []function.RowStater
+	columns            []*vector.Vector
+}
+
+func (c *combiner) Push(b *vector.Batch) bool {
+	if c.bypassed {
+		return c.bypass(b)
+	}
+	c.aggregator.Push(b)
+	if c.rows += b.Len(); c.rows < reviewRows {
+		return true
+	}
+	more := true
+	c.bypassed = c.count() > cachedGroups && float64(c.count()-c.groupsBefore) > futileShare*float64(c.rows)
+	if c.bypassed || c.size() > maxCombinerBytes {
+		more = c.flush()
+		c.restart()
+	}
+	c.rows, c.groupsBefore = 0, c.count()
+	return more
+}
+
+func (c *combiner) size() int {
+	size := c.groups.Size()
+	for _, accumulator := range c.accumulators {
+		size += accumulator.Size()
+	}
+	return size
+}
+
+// bypass makes each row a group of its own.
+func (c *combiner) bypass(b *vector.Batch) bool {
+	c.columns = append(c.columns[:0], c.evaluate(b)...)
+	for call, f := range c.functions {
+		states := c.inputs[call]
+		if !c.step.Merges {
+			if call == len(c.staters) {
+				c.staters = append(c.staters, f.NewRowStater())
+			}
+			states = c.out[len(c.columns):][:len(f.State)]
+			c.staters[call].RowStates(c.inputs[call], b.Len(), states)
+		}
+		c.columns = append(c.columns, states...)
+	}
+	c.batch.Fill(b.Len(), c.columns)
+	return c.next.Push(&c.batch)
+}

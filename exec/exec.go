@@ -1,0 +1,86 @@
+// Package exec runs jobs: it cuts their stages into tasks, runs those on a pool of workers, and commits what they make.
+package exec
+
+import (
+	"context"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/skepdb/skep/dfs"
+	"github.com/skepdb/skep/exec/job"
+	"github.com/skepdb/skep/internal/function"
+	"github.com/skepdb/skep/internal/vector"
+)
+
+// Runner is what jobs run on.
+type Runner struct {
+	Store     *dfs.Store
+	Functions *function.Registry
+	Workers   int
+}
+
+// Run is a job in progress. Only Progress may be called from several goroutines.
+type Run struct {
+	tracker *tracker
+	workers sync.WaitGroup
+	// skip and left are what remains of the result's offset and limit.
+	skip, left int64
+	tables     []*vector.Table
+}
+
+// Start starts a job, and may go on to change its stages. The caller must Close the run.
+func (r *Runner) Start(ctx context.Context, j *job.Job) *Run {
+	run := &Run{tracker: newTracker(ctx, r, j)}
+	if j.Result != nil {
+		run.skip, run.left = j.Result.Offset, j.Result.Limit
+	}
+	for range r.Workers {
+		run.workers.Go(run.tracker.work)
+	}
+	return run
+}
+
+// Next returns the next rows of the job's result, which stay valid, or io.EOF.
+func (r *Run) Next() (*vector.Table, error) {
+	for r.left != 0 {
+		if len(r.tables) == 0 {
+			var err error
+			if r.tables, err = r.tracker.nextResult(); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		t := r.tables[0]
+		r.tables = r.tables[1:]
+		start, end := min(r.skip, int64(t.Rows)), int64(t.Rows)
+		if r.left != job.NoLimit {
+			end = start + min(end-start, r.left)
+			r.left -= end - start
+		}
+		if r.skip -= start; start < end {
+			return t.Slice(int(start), int(end)), nil
+		}
+	}
+	return nil, io.EOF
+}
+
+// Wait waits for a job that has no result to end. It returns the staged files of each of its outputs,
+// which are discarded on Close unless they have been published.
+func (r *Run) Wait() ([][]job.OutputFile, error) {
+	r.workers.Wait()
+	return r.tracker.files(), r.tracker.failure()
+}
+
+// Progress returns how many tasks have finished in each stage, and how many it has: none before it starts.
+func (r *Run) Progress() (done, total []int) { return r.tracker.progress() }
+
+// Close stops whatever is still running, and returns what the job did.
+func (r *Run) Close() *job.Counters {
+	r.tracker.stop()
+	r.workers.Wait()
+	for _, f := range slices.Concat(r.tracker.files()...) {
+		r.tracker.runner.Store.Discard(f.File)
+	}
+	return r.tracker.counters()
+}

@@ -1,0 +1,114 @@
+package files
+
+import (
+	"github.com/skepdb/skep/dfs"
+	"github.com/skepdb/skep/exec/job"
+	"github.com/skepdb/skep/exec/shuffle"
+	"github.com/skepdb/skep/internal/fault"
+	"github.com/skepdb/skep/internal/format"
+	"github.com/skepdb/skep/internal/format/formats"
+	"github.com/skepdb/skep/internal/hashtable"
+	"github.com/skepdb/skep/internal/literal"
+	"github.com/skepdb/skep/internal/vector"
+)
+
+// maxOpenFiles is how many partitions one task may write. Past it, a key that is not meant for partitioning is likely.
+const maxOpenFiles = 100_000
+
+// Writer is the operator of a Write step. It writes one staged file for each partition.
+type Writer struct {
+	// Files is complete after Finish.
+	Files []job.OutputFile
+
+	store  *dfs.Store
+	output *job.Output
+	open   []openFile
+
+	keys       []*vector.Vector
+	partitions *hashtable.Groups
+	ids        []int32
+	buckets    shuffle.Buckets
+	picked     vector.Selection
+	data       vector.Batch
+}
+
+type openFile struct {
+	bytes *dfs.Writer
+	rows  format.Writer
+}
+
+// NewWriter returns a writer, which the task must Abort unless it commits.
+func NewWriter(store *dfs.Store, output *job.Output, step *job.Write) *Writer {
+	return &Writer{store: store, output: output, keys: make([]*vector.Vector, step.Keys)}
+}
+
+// Push implements operator.Operator.
+func (w *Writer) Push(b *vector.Batch) bool {
+	width := b.Width() - len(w.keys)
+	if len(w.keys) == 0 {
+		w.write(0, b, width, nil)
+		return true
+	}
+	for i := range w.keys {
+		w.keys[i] = b.Encoded(width + i)
+	}
+	// Load each column once, and not once for each partition.
+	all := b.Types()
+	if w.partitions == nil {
+		w.partitions = hashtable.NewGroups(all[width:])
+	}
+	w.ids = vector.Resize(w.ids, b.Len())
+	w.partitions.Insert(w.keys, w.ids)
+	if w.partitions.Len() > maxOpenFiles {
+		fault.Raisef("the rows for %s fall in more than %d partitions; check that the partition columns come last in the SELECT", w.output.Name, maxOpenFiles)
+	}
+	for partition, rows := range w.buckets.Sort(w.ids, w.partitions.Len()) {
+		w.write(partition, b, width, rows)
+	}
+	return true
+}
+
+// write adds the first width columns of some rows of b to a partition's file.
+func (w *Writer) write(partition int, b *vector.Batch, width int, rows []int32) {
+	if partition == len(w.open) {
+		keys := make([]string, len(w.keys))
+		for i := range keys {
+			if v, row := b.Column(width+i), int(rows[0]); !v.IsNull(row) {
+				keys[i] = literal.PartitionValue(v, row)
+			}
+		}
+		w.create(keys)
+	}
+	n := len(rows)
+	if rows == nil {
+		n = b.Len()
+	}
+	w.picked.Source, w.picked.Rows = b, rows
+	w.data.Reset(n, width, &w.picked)
+	fault.Check(w.open[partition].rows.Write(&w.data))
+	w.Files[partition].Rows += int64(n)
+}
+
+func (w *Writer) create(keys []string) {
+	bytes := fault.Must(w.store.Create(w.output.Folder, w.output.Options))
+	w.open, w.Files = append(w.open, openFile{bytes: bytes}), append(w.Files, job.OutputFile{Keys: keys})
+	w.open[len(w.open)-1].rows = fault.Must(formats.Create(w.output.Spec, bytes))
+}
+
+// Finish implements operator.Operator.
+func (w *Writer) Finish() {
+	if len(w.open) == 0 && len(w.keys) == 0 && w.output.KeepEmpty {
+		w.create(nil)
+	}
+	for i, f := range w.open {
+		fault.Check(f.rows.Close())
+		w.Files[i].File, w.open[i].rows = fault.Must(f.bytes.Finish()), nil
+	}
+}
+
+// Abort removes what has been written.
+func (w *Writer) Abort() {
+	for _, f := range w.open {
+		f.bytes.Abort()
+	}
+}

@@ -1,0 +1,55 @@
+package exec
+
+import "github.com/skepdb/skep/exec/job"
+
+// files returns what the committed tasks wrote to each output. The workers have ended.
+func (t *tracker) files() [][]job.OutputFile {
+	files, tasks := make([][]job.OutputFile, len(t.job.Outputs)), make([]int, len(t.job.Outputs))
+	for _, s := range t.stages {
+		_, reduced := s.Source.(*job.Read)
+		for _, task := range s.tasks {
+			if task.output == nil {
+				continue
+			}
+			for output, written := range task.output.files {
+				for _, f := range written {
+					f.Task, f.Reduced = tasks[output], reduced
+					files[output] = append(files[output], f)
+				}
+				tasks[output]++
+			}
+		}
+	}
+	return files
+}
+
+// counters adds up those of the committed tasks. The workers have ended.
+func (t *tracker) counters() *job.Counters {
+	counters := &job.Counters{Stages: make([]job.StageCounters, len(t.stages))}
+	for i, s := range t.stages {
+		total := &counters.Stages[i]
+		job.EachStep(s.Steps, func(job.Step) { total.Steps = append(total.Steps, job.StepCounters{}) })
+		for _, task := range s.tasks {
+			if task.output == nil {
+				continue
+			}
+			total.Tasks++
+			total.BytesShuffled += task.output.bytesShuffled
+			counters.Malformed += task.output.malformed.Load()
+			for k, step := range task.output.steps {
+				total.Steps[k].In += step.In
+				total.Steps[k].Out += step.Out
+			}
+		}
+	}
+	return counters
+}
+
+func (t *tracker) progress() (done, total []int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, s := range t.stages {
+		done, total = append(done, s.committed), append(total, len(s.tasks))
+	}
+	return done, total
+}

@@ -1,0 +1,88 @@
+package shuffle
+
+import (
+	"iter"
+
+	"github.com/skepdb/skep/exec/job"
+	"github.com/skepdb/skep/exec/sorting"
+	"github.com/skepdb/skep/internal/hashtable"
+	"github.com/skepdb/skep/internal/hivehash"
+	"github.com/skepdb/skep/internal/vector"
+)
+
+// Partitioner sets the partition of each row of a batch.
+type Partitioner func(b *vector.Batch, partitions []int32)
+
+// NewPartitioner returns a step's partitioner for one task. ranges is called only if the step is ByRange.
+func NewPartitioner(step *job.Shuffle, n int, ranges func() *sorting.Ranges) Partitioner {
+	keys := make([]*vector.Vector, len(step.Keys))
+	switch {
+	case len(keys) == 0:
+		turn := 0
+		return func(_ *vector.Batch, partitions []int32) {
+			for i := range partitions {
+				partitions[i], turn = int32(turn), (turn+1)%n
+			}
+		}
+	case step.Partitioner == job.ByRange:
+		var scratch []int64
+		return func(b *vector.Batch, partitions []int32) {
+			scratch = vector.Resize(scratch, b.Len())
+			ranges().Assign(b, partitions, scratch)
+		}
+	case step.Partitioner == job.ByHash:
+		var hasher hashtable.Hasher
+		return func(b *vector.Batch, partitions []int32) {
+			for i, key := range step.Keys {
+				keys[i] = b.Encoded(key.Column.Index)
+			}
+			for i, hash := range hasher.Hash(keys, b.Len())[:len(partitions)] {
+				partitions[i] = int32(hash >> 32 * uint64(n) >> 32)
+			}
+		}
+	}
+	hash, hashes := hivehash.Java, []int64(nil)
+	if step.Partitioner == job.ByBucketHash {
+		hash = hivehash.Murmur
+	}
+	return func(b *vector.Batch, partitions []int32) {
+		for i, key := range step.Keys {
+			keys[i] = b.Column(key.Column.Index)
+		}
+		hashes = vector.Resize(hashes, b.Len())
+		hash(hashes, keys)
+		for i, h := range hashes {
+			partitions[i] = int32(hivehash.Bucket(h, n))
+		}
+	}
+}
+
+// Buckets sorts a batch's rows by a small number. The zero Buckets is ready.
+type Buckets struct{ ends, rows []int32 }
+
+// Sort yields each number below n that some rows have, with those rows in order.
+func (b *Buckets) Sort(numbers []int32, n int) iter.Seq2[int, []int32] {
+	b.ends, b.rows = vector.Resize(b.ends, n), vector.Resize(b.rows, len(numbers))
+	ends, rows := b.ends, b.rows
+	clear(ends)
+	for _, number := range numbers {
+		ends[number]++
+	}
+	total := int32(0)
+	for i, count := range ends {
+		ends[i], total = total, total+count
+	}
+	for row, number := range numbers {
+		rows[ends[number]] = int32(row)
+		ends[number]++
+	}
+	return func(yield func(int, []int32) bool) {
+		start := int32(0)
+		for number, end := range ends {
+			if end > start && !yield(number, rows[start:end]) {
+				return
+			}
+			start = end
+		}
+	}
+}

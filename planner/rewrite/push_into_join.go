@@ -1,0 +1,127 @@
+package rewrite
+
+import (
+	"slices"
+
+	"github.com/skepdb/skep/internal/expr"
+	"github.com/skepdb/skep/planner/plan"
+)
+
+// pushIntoJoin is push for a join. A condition from above can go to a side that is never padded with
+// NULLs, and one of the join's own to a side whose unmatched rows are dropped.
+func (p *pusher) pushIntoJoin(n *plan.Node, above []*expr.Expr) *plan.Node {
+	if n.Join == plan.Mark {
+		if semi := p.markToSemiJoin(n, above); semi != nil {
+			return semi
+		}
+	}
+	p.strengthen(n, above)
+	sides := [2]plan.ColumnSet{n.Input().Yields(), n.Inputs[1].Yields()}
+	own := plan.Terms("and", n.Exprs...)
+	if n.Join == plan.Inner {
+		own, above = append(own, above...), nil
+	}
+	var pushed [2][]*expr.Expr
+	move := func(conditions []*expr.Expr, side int) (rest []*expr.Expr) {
+		for _, e := range conditions {
+			if !e.Volatile && sides[side].Covers(e) {
+				pushed[side] = append(pushed[side], e)
+				continue
+			}
+			if rest = append(rest, e); e.Is("or") {
+				pushed[side] = append(pushed[side], p.implied(e, sides[side]))
+			}
+		}
+		return rest
+	}
+	dropsLeft := n.Join == plan.Inner || n.Join == plan.Semi
+	if dropsLeft {
+		own = move(own, 0)
+	}
+	if n.Join != plan.Full {
+		above, own = move(above, 0), move(own, 1)
+		// What holds of one side's key holds of the other side's, in every pair that matches.
+		toRight := acrossEqualities(pushed[0], own, sides[0], sides[1])
+		if dropsLeft {
+			pushed[0] = append(pushed[0], acrossEqualities(pushed[1], own, sides[1], sides[0])...)
+		}
+		pushed[1] = append(pushed[1], toRight...)
+	}
+	n.Exprs, n.Inputs[0], n.Inputs[1] = own, p.push(n.Input(), pushed[0]), p.push(n.Inputs[1], pushed[1])
+	return n.Where(above...)
+}
+
+// markToSemiJoin returns nil unless a condition says that the mark is true, or that it is false.
+func (p *pusher) markToSemiJoin(n *plan.Node, above []*expr.Expr) *plan.Node {
+	mark := n.Defines
+	for kind, condition := range map[plan.JoinKind]*expr.Expr{plan.Semi: mark[0], plan.Anti: p.negate(mark[0])} {
+		if slices.ContainsFunc(above, condition.Equal) {
+			n.Join, n.Defines = kind, nil
+			return p.push(n.With(mark, []*expr.Expr{expr.Bool(kind == plan.Semi)}), above)
+		}
+	}
+	return nil
+}
+
+// strengthen stops an outer join from padding a side whose NULLs a condition above would drop.
+func (p *pusher) strengthen(n *plan.Node, above []*expr.Expr) {
+	dropsPadded := func(side int) bool {
+		padded := n.Inputs[side].Yields()
+		return slices.ContainsFunc(above, func(e *expr.Expr) bool { return p.failsOnNulls(e, padded) })
+	}
+	if n.Join == plan.Full && dropsPadded(1) {
+		slices.Reverse(n.Inputs)
+	}
+	if n.Join == plan.Full && dropsPadded(0) {
+		n.Join = plan.Left
+	}
+	if n.Join == plan.Left && dropsPadded(1) {
+		n.Join = plan.Inner
+	}
+}
+
+// failsOnNulls reports whether e cannot be true when the given columns are NULL.
+func (p *pusher) failsOnNulls(e *expr.Expr, nulls plan.ColumnSet) bool {
+	fails := func(term *expr.Expr) bool { return p.failsOnNulls(term, nulls) }
+	switch {
+	case e.Is("and"):
+		return slices.ContainsFunc(e.Args, fails)
+	case e.Is("or"):
+		return !slices.ContainsFunc(e.Args, func(term *expr.Expr) bool { return !fails(term) })
+	case e.Is("isnotnull"):
+		return p.isNullWith(e.Args[0], nulls)
+	}
+	return p.isNullWith(e, nulls)
+}
+
+func (p *pusher) isNullWith(e *expr.Expr, nulls plan.ColumnSet) bool {
+	if e.Op == expr.Column {
+		return nulls.Has(e)
+	}
+	return slices.ContainsFunc(e.Args, func(arg *expr.Expr) bool { return p.isNullWith(arg, nulls) }) && p.PassesNulls(e)
+}
+
+// implied returns a condition on the given columns alone that is true whenever e is.
+func (s simplifier) implied(e *expr.Expr, columns plan.ColumnSet) *expr.Expr {
+	switch {
+	case !e.Volatile && columns.Covers(e):
+		return e
+	case e.Is("and"), e.Is("or"):
+		return s.connective(e.Name, plan.Mapped(e.Args, func(term *expr.Expr) *expr.Expr { return s.implied(term, columns) }))
+	}
+	return expr.Bool(true)
+}
+
+// acrossEqualities restates, for the other side, the bounds that conditions set on one side's keys.
+func acrossEqualities(conditions, joinConditions []*expr.Expr, from, to plan.ColumnSet) (restated []*expr.Expr) {
+	for _, condition := range conditions {
+		if bounds, ok := plan.AsBounds(condition); ok {
+			for _, e := range joinConditions {
+				if equality, ok := plan.AsEquality(e, from, to); ok && equality.Left.Equal(bounds.Of) {
+					restated = append(restated, condition.WithArgs(slices.Concat([]*expr.Expr{equality.Right}, condition.Args[1:])))
+				}
+			}
+		}
+	}
+	return restated
+}

@@ -1,0 +1,114 @@
+package stage
+
+import (
+	"slices"
+
+	"github.com/skepdb/skep/exec/job"
+	"github.com/skepdb/skep/internal/expr"
+	"github.com/skepdb/skep/planner/estimate"
+	"github.com/skepdb/skep/planner/plan"
+)
+
+const (
+	// A join builds on the side that it preserves, and so pays for a shuffle, only if the other is
+	// this many times larger, and not small.
+	swapRatio   = 2
+	minSwapRows = 1 << 15
+	// filterShare is the estimated share of probe rows with a match below which they are filtered early.
+	filterShare = 0.8
+)
+
+var (
+	joinKinds = map[plan.JoinKind]job.JoinKind{
+		plan.Inner: job.Inner, plan.Left: job.ProbeOuter, plan.Single: job.Single, plan.Full: job.FullOuter,
+		plan.Semi: job.Semi, plan.Anti: job.Anti, plan.Mark: job.Mark,
+	}
+	swappedKinds = map[plan.JoinKind]job.JoinKind{plan.Left: job.BuildOuter, plan.Full: job.FullOuter, plan.Semi: job.BuildSemi, plan.Anti: job.BuildAnti}
+)
+
+// hashJoin is how a Join node is run.
+type hashJoin struct {
+	kind         job.JoinKind
+	probe, build int // which of the node's inputs
+	keys         [2][]*expr.Expr
+	nullSafe     []bool
+	others       []*expr.Expr
+}
+
+func (c *cutter) hashJoin(n *plan.Node) hashJoin {
+	h := hashJoin{kind: joinKinds[n.Join], build: 1}
+	left, right := n.Input().Yields(), n.Inputs[1].Yields()
+	for _, condition := range n.Exprs {
+		if equality, ok := plan.AsEquality(condition, left, right); ok {
+			h.keys[0], h.keys[1], h.nullSafe = append(h.keys[0], equality.Left), append(h.keys[1], equality.Right), append(h.nullSafe, equality.NullSafe)
+		} else {
+			h.others = append(h.others, condition)
+		}
+	}
+	if swapped, ok := swappedKinds[n.Join]; ok && len(h.nullSafe) > 0 &&
+		c.estimates.Rows(n.Inputs[1]) > max(swapRatio*c.estimates.Rows(n.Input()), minSwapRows) {
+		h.kind, h.probe, h.build = swapped, 1, 0
+	}
+	return h
+}
+
+func (h hashJoin) partitioned() bool { return h.kind >= job.BuildOuter }
+
+func (c *cutter) join(n *plan.Node, needed plan.ColumnSet, below [][]keyFilter) *stream {
+	h := c.hashJoin(n)
+	needed = needed.Plus(h.others...)
+	exchange := job.Exchange{}
+
+	build := c.cut(n.Inputs[h.build], needed.Plus(h.keys[h.build]...), below[h.build])
+	buildKeys := c.narrow(build, needed, h.keys[h.build])
+	if h.partitioned() {
+		exchange = c.exchangeFor(buildKeys, c.estimates.Bytes(n.Inputs[h.build], build.columns))
+	}
+	keys := job.JoinKeys{BuildKeys: build.placeAll(buildKeys), NullSafe: h.nullSafe}
+	keys.Build = c.send(build, exchange, job.ByHash, job.Ascending(buildKeys))
+
+	filters := below[h.probe]
+	if c.filtersProbe(n, h) {
+		filters = append(slices.Clip(filters), keyFilter{keys: h.keys[h.probe], JoinKeys: keys, saves: h.partitioned()})
+	}
+	s := c.cut(n.Inputs[h.probe], needed.Plus(h.keys[h.probe]...), filters)
+	probeKeys := c.narrow(s, needed, h.keys[h.probe])
+	if h.partitioned() {
+		s = c.shuffle(s, exchange, job.ByHash, job.Ascending(probeKeys))
+	}
+	keys.ProbeKeys = s.placeAll(probeKeys)
+	step := &job.Join{Kind: h.kind, Probe: expr.Types(s.columns), JoinKeys: keys, Partitioned: h.partitioned()}
+	both := &stream{columns: slices.Concat(s.columns, build.columns)}
+	if len(h.others) > 0 {
+		step.Condition = both.place(plan.Connect("and", h.others))
+	}
+	s.add(step)
+
+	// A broadcast join may yet be partitioned, and a full one gives NULL keys from every task.
+	s.single, s.partitionedBy = s.single && h.partitioned(), nil
+	if h.partitioned() && h.kind != job.FullOuter {
+		s.partitionedBy = buildKeys
+	}
+	switch h.kind {
+	case job.Semi, job.Anti, job.Mark:
+		s.columns = slices.Concat(s.columns, n.Defines)
+	case job.BuildSemi, job.BuildAnti:
+		s.columns = build.columns
+	default:
+		s.columns = both.columns
+	}
+	return s
+}
+
+// filtersProbe reports whether the join drops probe rows that have no match, and there may be many.
+func (c *cutter) filtersProbe(n *plan.Node, h hashJoin) bool {
+	if !c.FilterEarly || len(h.nullSafe) == 0 || h.kind == job.FullOuter || h.kind != job.Inner && h.kind != job.Semi && !h.partitioned() {
+		return false
+	}
+	probe, build := c.estimates.Of(n.Inputs[h.probe]), c.estimates.Of(n.Inputs[h.build])
+	pairs := make([]estimate.KeyPair, len(h.nullSafe))
+	for i := range pairs {
+		pairs[i] = estimate.KeyPair{Left: probe.Column(h.keys[h.probe][i]), Right: build.Column(h.keys[h.build][i])}
+	}
+	return estimate.MatchShare(pairs) < filterShare
+}

@@ -1,0 +1,16 @@
+package stage
+
+// Options are the settings that shape a job, and never change its answer.
+type Options struct {
+	Workers int
+	// Reducers, if above 0, is how many reducers every shuffle by keys has.
+	Reducers int
+	// SplitBytes, if above 0, is the most that one map task reads of a file that can be split.
+	SplitBytes int64
+	// Combine turns combiners on.
+	Combine bool
+	// FilterEarly lets a join filter the scans of its probe side by the keys of its build side.
+	FilterEarly bool
+	// BroadcastBytes is the largest build side that a join gives whole to every task.
+	BroadcastBytes int64
+}
