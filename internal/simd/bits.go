@@ -39,3 +39,25 @@ func SignExtend(words []int64, narrow []int32) {
 		words[i] = int64(narrow[i])
 	}
 }
+
+// Rank counts the levels that equal level. It flags each other one as missing, and sets positions[i]
+// to the number, from 0, of the last equal one up to i; or to 0 if there is none.
+func Rank(missing []bool, positions, levels []int32, level int32) int {
+	missing, positions = missing[:len(levels)], positions[:len(levels)]
+	done, count := rankFast(missing, positions, levels, level)
+	for i := done; i < len(levels); i++ {
+		if levels[i] == level {
+			count++
+		}
+		missing[i], positions[i] = levels[i] != level, int32(max(count-1, 0))
+	}
+	return count
+}
+
+// Lookup sets words[i] to table[codes[i]]. The caller has checked that the codes are within the table.
+func Lookup(words, table []int64, codes []int32) {
+	words = words[:len(codes)]
+	for i := lookupFast(words, table, codes); i < len(codes); i++ {
+		words[i] = table[codes[i]]
+	}
+}

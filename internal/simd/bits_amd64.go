@@ -29,3 +29,17 @@ func extendFast(words []int64, narrow []int32) (done int) {
 	}
 	return done
 }
+
+func rankFast(missing []bool, positions, levels []int32, level int32) (done, count int) {
+	if done = fastWords(len(levels)); done == 0 {
+		return 0, 0
+	}
+	return done, rankAVX2(&missing[0], &positions[0], &levels[0], done, int64(level))
+}
+
+func lookupFast(words, table []int64, codes []int32) (done int) {
+	if done = fastWords(len(codes)); done > 0 {
+		lookupAVX2(&words[0], &table[0], &codes[0], done)
+	}
+	return done
+}

@@ -7,3 +7,9 @@ func unpackAVX2(values *int32, packed *byte, n int, width int, mask uint64) uint
 
 //go:noescape
 func extendAVX2(words *int64, narrow *int32, n int)
+
+//go:noescape
+func rankAVX2(missing *bool, positions *int32, levels *int32, n int, level int64) int
+
+//go:noescape
+func lookupAVX2(words *int64, table *int64, codes *int32, n int)

@@ -113,3 +113,83 @@ loop:
 	JLT       loop
 	VZEROUPPER
 	RET
+
+// func rankAVX2(missing *bool, positions *int32, levels *int32, n int, level int64) int
+// Requires: AVX, AVX2, BMI2
+TEXT ·rankAVX2(SB), NOSPLIT, $0-48
+	MOVQ         missing+0(FP), AX
+	MOVQ         positions+8(FP), CX
+	MOVQ         levels+16(FP), DX
+	MOVQ         n+24(FP), BX
+	MOVQ         level+32(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	VPXOR        Y1, Y1, Y1
+	MOVQ         $0x0101010101010101, SI
+	MOVQ         $-1, DI
+	XORQ         R8, R8
+
+loop:
+	VPCMPEQD     (DX)(R8*4), Y0, Y2
+	VMOVMSKPS    Y2, R9
+	PDEPQ        SI, R9, R9
+	MOVQ         R9, R10
+	XORQ         SI, R9
+	MOVQ         R9, (AX)(R8*1)
+	IMULQ        SI, R10
+	VMOVQ        R10, X2
+	VPMOVZXBD    X2, Y2
+	VMOVQ        DI, X3
+	VPBROADCASTD X3, Y3
+	VPADDD       Y3, Y2, Y2
+	VPMAXSD      Y1, Y2, Y2
+	VMOVDQU      Y2, (CX)(R8*4)
+	SHRQ         $0x38, R10
+	ADDQ         R10, DI
+	ADDQ         $0x08, R8
+	CMPQ         R8, BX
+	JLT          loop
+	INCQ         DI
+	MOVQ         DI, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func lookupAVX2(words *int64, table *int64, codes *int32, n int)
+// Requires: AVX
+TEXT ·lookupAVX2(SB), NOSPLIT, $0-32
+	MOVQ words+0(FP), AX
+	MOVQ table+8(FP), CX
+	MOVQ codes+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORQ SI, SI
+
+loop:
+	MOVQ    (DX)(SI*4), R8
+	MOVL    R8, DI
+	SHRQ    $0x20, R8
+	VMOVQ   (CX)(DI*8), X0
+	VMOVHPS (CX)(R8*8), X0, X0
+	VMOVDQU X0, (AX)(SI*8)
+	MOVQ    8(DX)(SI*4), R8
+	MOVL    R8, DI
+	SHRQ    $0x20, R8
+	VMOVQ   (CX)(DI*8), X0
+	VMOVHPS (CX)(R8*8), X0, X0
+	VMOVDQU X0, 16(AX)(SI*8)
+	MOVQ    16(DX)(SI*4), R8
+	MOVL    R8, DI
+	SHRQ    $0x20, R8
+	VMOVQ   (CX)(DI*8), X0
+	VMOVHPS (CX)(R8*8), X0, X0
+	VMOVDQU X0, 32(AX)(SI*8)
+	MOVQ    24(DX)(SI*4), R8
+	MOVL    R8, DI
+	SHRQ    $0x20, R8
+	VMOVQ   (CX)(DI*8), X0
+	VMOVHPS (CX)(R8*8), X0, X0
+	VMOVDQU X0, 48(AX)(SI*8)
+	ADDQ    $0x08, SI
+	CMPQ    SI, BX
+	JLT     loop
+	VZEROUPPER
+	RET

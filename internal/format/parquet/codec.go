@@ -12,6 +12,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/skepdb/skep/internal/fault"
+	"github.com/skepdb/skep/internal/simd"
 )
 
 const (
@@ -73,10 +74,10 @@ func expand(codec compress.Compression, out, data []byte) (err error) {
 	case compress.Codecs.Zstd:
 		got, err = zstdDecoder().DecodeAll(data, out[:0])
 	case compress.Codecs.Snappy:
-		if size, _ := binary.Uvarint(data); size != uint64(len(out)) {
-			return errPageSize
+		if !simd.Unsnappy(out, data) {
+			return errors.New("it is corrupt")
 		}
-		fallthrough
+		return nil
 	default:
 		library, unknown := compress.GetCodec(codec)
 		if unknown != nil {

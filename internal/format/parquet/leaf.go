@@ -8,6 +8,7 @@ import (
 
 	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/format"
+	"github.com/skepdb/skep/internal/simd"
 	"github.com/skepdb/skep/internal/vector"
 )
 
@@ -231,16 +232,18 @@ func (l *leaf) place(entries int) {
 	l.definitions = vector.Extend(l.definitions, entries)
 	definitions := l.definitions[len(l.definitions)-entries:]
 	l.definitionRuns.read(definitions)
-	p.nulls, p.positions = vector.Resize(p.nulls, entries), vector.Resize(p.positions, entries)
-	nulls, positions, present, defined := p.nulls, p.positions, c.present, c.defined
-	var rows, values int64
-	for _, level := range definitions {
-		values += vector.Bit(level == defined)
-		nulls[rows], positions[rows] = level != defined, int32(max(values-1, 0))
-		rows += vector.Bit(level >= present)
+	if c.present > 0 { // the others stand for empty or NULL lists
+		p.picks = vector.Resize(p.picks, entries)
+		var rows int64
+		for _, level := range definitions {
+			p.picks[rows] = level
+			rows += vector.Bit(level >= c.present)
+		}
+		definitions = p.picks[:rows]
 	}
-	p.rows, p.values = int(rows), int(values)
-	p.nulls, p.positions = nulls[:rows], positions[:rows]
+	p.rows = len(definitions)
+	p.nulls, p.positions = vector.Resize(p.nulls, p.rows), vector.Resize(p.positions, p.rows)
+	p.values = simd.Rank(p.nulls, p.positions, definitions, c.defined)
 }
 
 // load resets into to some of the rows that were read; nil means all.

@@ -235,13 +235,17 @@ func (v *values) loadCodes(picks []int32, into *vector.Vector) {
 		vector.Gather(v.pickedCodes, codes, picks)
 		codes = v.pickedCodes
 	}
-	if !v.column.typ.IsBytes() {
+	switch t := v.column.typ; {
+	case t.IsBytes():
+		into.Reset(t, len(codes))
+		simd.SignExtend(into.Ints(), codes)
+		into.Encode(v.dictionary)
+	case v.dictionary.IsWide():
 		vector.Take(into, v.dictionary, codes)
-		return
+	default:
+		into.Reset(t, len(codes))
+		simd.Lookup(into.Ints(), v.dictionary.Ints(), codes)
 	}
-	into.Reset(v.column.typ, len(codes))
-	simd.SignExtend(into.Ints(), codes)
-	into.Encode(v.dictionary)
 }
 
 // pick returns the plain bytes of the staged values at the given positions.

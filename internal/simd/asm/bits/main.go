@@ -12,6 +12,8 @@ import (
 func main() {
 	unpack()
 	extend()
+	rank()
+	lookup()
 	build.Generate()
 }
 
@@ -80,6 +82,53 @@ func extend() {
 			x := build.YMM()
 			build.VPMOVSXDQ(kit.At(narrow, i, offset, 4), x)
 			build.VMOVDQU(x, kit.At(words, i, offset, 8))
+		}
+	})
+	kit.Return()
+}
+
+// rank spreads eight flags over the bytes of a word, where one multiplication adds them up.
+func rank() {
+	kit.Function("rankAVX2", "func(missing *bool, positions, levels *int32, n int, level int64) int")
+	missing, positions, levels, n := kit.Arg("missing"), kit.Arg("positions"), kit.Arg("levels"), kit.Arg("n")
+	level, zero, ones, last := broadcast32(kit.Arg("level")), kit.Zero(), build.GP64(), build.GP64()
+	build.MOVQ(operand.U64(0x0101010101010101), ones)
+	build.MOVQ(operand.I32(-1), last)
+	kit.Loop(n, 8, func(i reg.Register) {
+		x, flags, sums := build.YMM(), build.GP64(), build.GP64()
+		build.VPCMPEQD(kit.At(levels, i, 0, 4), level, x)
+		build.VMOVMSKPS(x, flags.As32())
+		build.PDEPQ(ones, flags, flags)
+		build.MOVQ(flags, sums)
+		build.XORQ(ones, flags)
+		build.MOVQ(flags, kit.At(missing, i, 0, 1))
+		build.IMULQ(ones, sums)
+		build.VMOVQ(sums, x.AsX())
+		build.VPMOVZXBD(x.AsX(), x)
+		build.VPADDD(broadcast32(last), x, x)
+		build.VPMAXSD(zero, x, x)
+		build.VMOVDQU(x, kit.At(positions, i, 0, 4))
+		build.SHRQ(operand.U8(56), sums)
+		build.ADDQ(sums, last)
+	})
+	build.INCQ(last)
+	build.Store(last, build.ReturnIndex(0))
+	kit.Return()
+}
+
+// lookup uses plain loads, which on many processors are twice as fast as a gather instruction.
+func lookup() {
+	kit.Function("lookupAVX2", "func(words, table *int64, codes *int32, n int)")
+	words, table, codes, n := kit.Arg("words"), kit.Arg("table"), kit.Arg("codes"), kit.Arg("n")
+	kit.Loop(n, 8, func(i reg.Register) {
+		for pair := 0; pair < 8; pair += 2 {
+			first, second, x := build.GP64(), build.GP64(), build.XMM()
+			build.MOVQ(kit.At(codes, i, pair, 4), second)
+			build.MOVL(second.As32(), first.As32())
+			build.SHRQ(operand.U8(32), second)
+			build.VMOVQ(kit.At(table, first, 0, 8), x)
+			build.VMOVHPS(kit.At(table, second, 0, 8), x, x)
+			build.VMOVDQU(x, kit.At(words, i, pair, 8))
 		}
 	})
 	kit.Return()
