@@ -7,3 +7,9 @@ func sumIntsAVX2(values *int64, n int, lanes *[16]int64)
 
 //go:noescape
 func sumFloatsAVX2(values *float64, n int, lanes *[16]float64)
+
+//go:noescape
+func sumByGroupAVX2(groups *int32, values *int64, n int, lanes *[4][4]int64)
+
+//go:noescape
+func countByGroupAVX2(groups *int32, n int, lanes *[3][8]uint32)

@@ -55,3 +55,129 @@ loop:
 	VMOVDQU Y3, 96(DX)
 	VZEROUPPER
 	RET
+
+// func sumByGroupAVX2(groups *int32, values *int64, n int, lanes *[4][4]int64)
+// Requires: AVX, AVX2
+TEXT ·sumByGroupAVX2(SB), NOSPLIT, $0-32
+	MOVQ         groups+0(FP), AX
+	MOVQ         values+8(FP), CX
+	MOVQ         n+16(FP), DX
+	MOVQ         lanes+24(FP), BX
+	VPXOR        Y0, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	VPXOR        Y3, Y3, Y3
+	MOVQ         $0x0000000000000001, SI
+	VMOVQ        SI, X4
+	VPBROADCASTQ X4, Y4
+	MOVQ         $0x0000000000000002, SI
+	VMOVQ        SI, X5
+	VPBROADCASTQ X5, Y5
+	MOVQ         $0x0000000000000003, SI
+	VMOVQ        SI, X6
+	VPBROADCASTQ X6, Y6
+	XORQ         SI, SI
+
+loop:
+	VPMOVZXDQ (AX)(SI*4), Y7
+	VMOVDQU   (CX)(SI*8), Y8
+	VPADDQ    Y8, Y0, Y0
+	VPCMPEQQ  Y7, Y4, Y9
+	VPAND     Y8, Y9, Y9
+	VPADDQ    Y9, Y1, Y1
+	VPCMPEQQ  Y7, Y5, Y9
+	VPAND     Y8, Y9, Y9
+	VPADDQ    Y9, Y2, Y2
+	VPCMPEQQ  Y7, Y6, Y7
+	VPAND     Y8, Y7, Y7
+	VPADDQ    Y7, Y3, Y3
+	VPMOVZXDQ 16(AX)(SI*4), Y7
+	VMOVDQU   32(CX)(SI*8), Y8
+	VPADDQ    Y8, Y0, Y0
+	VPCMPEQQ  Y7, Y4, Y9
+	VPAND     Y8, Y9, Y9
+	VPADDQ    Y9, Y1, Y1
+	VPCMPEQQ  Y7, Y5, Y9
+	VPAND     Y8, Y9, Y9
+	VPADDQ    Y9, Y2, Y2
+	VPCMPEQQ  Y7, Y6, Y7
+	VPAND     Y8, Y7, Y7
+	VPADDQ    Y7, Y3, Y3
+	VPMOVZXDQ 32(AX)(SI*4), Y7
+	VMOVDQU   64(CX)(SI*8), Y8
+	VPADDQ    Y8, Y0, Y0
+	VPCMPEQQ  Y7, Y4, Y9
+	VPAND     Y8, Y9, Y9
+	VPADDQ    Y9, Y1, Y1
+	VPCMPEQQ  Y7, Y5, Y9
+	VPAND     Y8, Y9, Y9
+	VPADDQ    Y9, Y2, Y2
+	VPCMPEQQ  Y7, Y6, Y7
+	VPAND     Y8, Y7, Y7
+	VPADDQ    Y7, Y3, Y3
+	VPMOVZXDQ 48(AX)(SI*4), Y7
+	VMOVDQU   96(CX)(SI*8), Y8
+	VPADDQ    Y8, Y0, Y0
+	VPCMPEQQ  Y7, Y4, Y9
+	VPAND     Y8, Y9, Y9
+	VPADDQ    Y9, Y1, Y1
+	VPCMPEQQ  Y7, Y5, Y9
+	VPAND     Y8, Y9, Y9
+	VPADDQ    Y9, Y2, Y2
+	VPCMPEQQ  Y7, Y6, Y7
+	VPAND     Y8, Y7, Y7
+	VPADDQ    Y7, Y3, Y3
+	ADDQ      $0x10, SI
+	CMPQ      SI, DX
+	JLT       loop
+	VMOVDQU   Y0, (BX)
+	VMOVDQU   Y1, 32(BX)
+	VMOVDQU   Y2, 64(BX)
+	VMOVDQU   Y3, 96(BX)
+	VZEROUPPER
+	RET
+
+// func countByGroupAVX2(groups *int32, n int, lanes *[3][8]uint32)
+// Requires: AVX, AVX2
+TEXT ·countByGroupAVX2(SB), NOSPLIT, $0-24
+	MOVQ         groups+0(FP), AX
+	MOVQ         n+8(FP), CX
+	MOVQ         lanes+16(FP), DX
+	VPXOR        Y0, Y0, Y0
+	VPXOR        Y0, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	MOVQ         $0x0000000100000001, BX
+	VMOVQ        BX, X3
+	VPBROADCASTQ X3, Y3
+	MOVQ         $0x0000000200000002, BX
+	VMOVQ        BX, X4
+	VPBROADCASTQ X4, Y4
+	MOVQ         $0x0000000300000003, BX
+	VMOVQ        BX, X5
+	VPBROADCASTQ X5, Y5
+	XORQ         BX, BX
+
+loop:
+	VMOVDQU  (AX)(BX*4), Y6
+	VPCMPEQD Y6, Y3, Y7
+	VPSUBD   Y7, Y0, Y0
+	VPCMPEQD Y6, Y4, Y7
+	VPSUBD   Y7, Y1, Y1
+	VPCMPEQD Y6, Y5, Y6
+	VPSUBD   Y6, Y2, Y2
+	VMOVDQU  32(AX)(BX*4), Y6
+	VPCMPEQD Y6, Y3, Y7
+	VPSUBD   Y7, Y0, Y0
+	VPCMPEQD Y6, Y4, Y7
+	VPSUBD   Y7, Y1, Y1
+	VPCMPEQD Y6, Y5, Y6
+	VPSUBD   Y6, Y2, Y2
+	ADDQ     $0x10, BX
+	CMPQ     BX, CX
+	JLT      loop
+	VMOVDQU  Y0, (DX)
+	VMOVDQU  Y1, 32(DX)
+	VMOVDQU  Y2, 64(DX)
+	VZEROUPPER
+	RET

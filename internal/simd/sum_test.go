@@ -21,3 +21,23 @@ func TestSumMatchesPortableTwin(t *testing.T) {
 		}
 	}
 }
+
+func TestGroupKernelsMatchPlainLoops(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for n := range 200 {
+		groups, values := make([]int32, n), make([]int64, n)
+		for i := range n {
+			groups[i], values[i] = random.Int32N(MaxGroups), int64(random.Uint64())
+		}
+		var sums, counts [MaxGroups]int64
+		for i := range SumByGroup(sums[:], groups, values) {
+			sums[groups[i]] -= values[i]
+		}
+		for i := range CountByGroup(counts[:], groups) {
+			counts[groups[i]]--
+		}
+		if sums != [MaxGroups]int64{} || counts != sums {
+			t.Fatalf("over %v and %v, the sums are off by %v and the counts by %v", groups, values, sums, counts)
+		}
+	}
+}

@@ -28,12 +28,12 @@ func (c *count) Add(groups []int32, args []*vector.Vector) {
 		c.counts[0] += int64(bytes.Count(nulls, []byte{0}))
 	default:
 		writeOnes(&c.ones, len(groups), nulls)
-		addQuickly(c.counts, groups, c.ones.Ints())
+		addInts(c.counts, groups, c.ones.Ints())
 	}
 }
 
 func (c *count) Merge(groups []int32, state []*vector.Vector) {
-	addQuickly(c.counts, groups, state[0].Ints())
+	addInts(c.counts, groups, state[0].Ints())
 }
 
 func (c *count) RowStates(args []*vector.Vector, n int, out []*vector.Vector) {

@@ -48,7 +48,7 @@ func (s *bigSums) add(groups []int32, v *vector.Vector) {
 
 func (s *bigSums) addWords(groups []int32, words []int64) {
 	if s.reserve(words) {
-		addQuickly(s.words, groups, words)
+		addInts(s.words, groups, words)
 		return
 	}
 	s.bound = math.MaxUint64

@@ -79,8 +79,22 @@ func addQuickly[T int64 | float64](totals []T, groups []int32, values []T) {
 	}
 }
 
+// addInts is addQuickly, with a still quicker way for the fewest groups.
+func addInts(totals []int64, groups []int32, values []int64) {
+	done := 0
+	if suitsRegisters(len(totals)) {
+		done = simd.SumByGroup(totals, groups, values)
+	}
+	addQuickly(totals, groups[done:], values[done:])
+}
+
+func suitsRegisters(groups int) bool { return groups > 1 && groups <= simd.MaxGroups }
+
 // countRows adds 1 to the count of each row's group.
 func countRows(counts []int64, groups []int32) {
+	if suitsRegisters(len(counts)) {
+		groups = groups[simd.CountByGroup(counts, groups):]
+	}
 	switch {
 	case len(counts) == 1:
 		counts[0] += int64(len(groups))

@@ -85,7 +85,7 @@ func TestAnySplitGivesThePlainAnswer(t *testing.T) {
 	for i := range 150 {
 		typ := []*types.Type{types.Decimal(28, 2), types.Decimal(34, 0), types.Double, types.String, types.Array(types.String)}[i%5]
 		v, bits, nullEvery := vector.New(typ, 0), []int{3, 30, 55, 64}[random.IntN(4)], []int{2, 300, math.MaxInt}[random.IntN(3)]
-		in := input{groups: randomGroups(random, 2+random.IntN(900), []int{1, 5, 100, 5000}[random.IntN(4)])}
+		in := input{groups: randomGroups(random, 2+random.IntN(900), []int{1, 3, 9, 100, 5000}[random.IntN(5)])}
 		members := make([][]int, slices.Max(in.groups)+1)
 		for row, g := range in.groups {
 			if appendRandom(random, v, bits); random.IntN(nullEvery) == 0 {

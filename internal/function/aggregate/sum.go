@@ -107,7 +107,7 @@ func (a *average) Add(groups []int32, args []*vector.Vector) {
 
 func (a *average) Merge(groups []int32, state []*vector.Vector) {
 	groups, state = a.sift(groups, state)
-	addQuickly(a.counts, groups, state[0].Ints())
+	addInts(a.counts, groups, state[0].Ints())
 	a.totals.add(groups, state[1:])
 }
 

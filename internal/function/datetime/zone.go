@@ -10,6 +10,8 @@ import (
 )
 
 // shortZoneIDs are the abbreviations that Java takes as zones.
+//
+//nolint:misspell // one of them looks like a misspelling
 const shortZoneIDs = ` ACT=Australia/Darwin AET=Australia/Sydney AGT=America/Argentina/Buenos_Aires ART=Africa/Cairo
  AST=America/Anchorage BET=America/Sao_Paulo BST=Asia/Dhaka CAT=Africa/Harare CNT=America/St_Johns CST=America/Chicago
  CTT=Asia/Shanghai EAT=Africa/Addis_Ababa ECT=Europe/Paris EST=GMT-5 HST=GMT-10 IET=America/Indiana/Indianapolis
