@@ -24,7 +24,8 @@ type Catalog struct {
 	store *dfs.Store
 	disk  disk.FS
 
-	collected sync.Map // keys of garbage that is gone, for the next commit to delete
+	collected sync.Map      // keys of garbage that is gone, for the next commit to delete
+	awaited   atomic.Uint64 // the generation of garbage that snapshots have held back
 	wrote     atomic.Bool
 	upkeep    background
 	closeOnce sync.Once
@@ -53,22 +54,30 @@ func (c *Catalog) Close() (err error) {
 		if c.db.IsUsed() {
 			c.tidy()
 		}
+		c.awaited.Store(0)
 		err = c.db.Close()
 	})
 	return err
 }
 
 // Snapshot is an immutable view, safe for concurrent use.
-type Snapshot struct{ reader }
+type Snapshot struct {
+	reader
+	catalog *Catalog
+}
 
 // Snapshot returns the present state; or if the home has not been used yet, the state at its first use.
 // Errors come from its reads.
 func (c *Catalog) Snapshot() *Snapshot {
-	return &Snapshot{reader{c.db.Snapshot(), swap.NewPlan(c.disk)}}
+	return &Snapshot{reader{c.db.Snapshot(), swap.NewPlan(c.disk)}, c}
 }
 
 // Release lets the blocks that only this snapshot names be deleted. It may be called again.
-func (s *Snapshot) Release() { s.keys.Release() }
+func (s *Snapshot) Release() {
+	if s.keys.Release() < s.catalog.awaited.Load() {
+		_ = s.catalog.collect() // it is tried again after every commit
+	}
+}
 
 // Tx is a transaction. It reads the latest state and its own changes, but a local file that it has
 // published or renamed can be opened only after the commit. It is not safe for concurrent use.

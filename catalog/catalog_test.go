@@ -159,7 +159,6 @@ func TestSnapshotOutlivesOverwrites(t *testing.T) {
 	equal(t, must(contentsIn(c, before, at("/t"))), map[string]string{"a": "old"})
 	equal(t, must(contents(c, at("/t"))), map[string]string{"a": "29"})
 	before.Release()
-	check(t, c.Close())
 	equal(t, len(replicaFiles(home)), 3)
 	if tables := must(filepath.Glob(home + "/catalog/*.sst")); len(tables) > 14 {
 		t.Fatalf("%d tables were never merged", len(tables))

@@ -163,6 +163,13 @@ func TestCrashAtAnyPoint(t *testing.T) {
 	}
 }
 
+func TestTinyFileSurvivesAPowerCutAfterLeavingTheLog(t *testing.T) {
+	home := t.TempDir()
+	c, d := openFaulty(t, home)
+	check(t, errors.Join(write(c, at("/a"), "tiny"), c.Close(), d.PowerCut(nil)))
+	equal(t, must(contents(open(t, home), at("/"))), map[string]string{"a": "tiny"})
+}
+
 func keepSome(random *rand.Rand) *rand.Rand {
 	if random.Intn(4) == 0 {
 		return nil

@@ -29,9 +29,9 @@ func (tx *Tx) recordGarbage() error {
 
 // collect deletes the replaced blocks that no process reads any more.
 func (c *Catalog) collect() error {
-	s := c.Snapshot()
-	defer s.Release()
-	entries, err := s.keys.Scan(garbage)
+	keys := c.db.Snapshot()
+	defer keys.Release()
+	entries, err := keys.Scan(garbage)
 	if len(entries) == 0 {
 		return err
 	}
@@ -44,8 +44,11 @@ func (c *Catalog) collect() error {
 			continue
 		}
 		r, err := decode[replaced](e.Value)
-		if err != nil || r.Generation > sessions.OldestPin {
+		if err != nil {
 			return err
+		} else if r.Generation > sessions.OldestPin {
+			c.awaited.Store(r.Generation)
+			return nil
 		}
 		for _, b := range r.Blocks {
 			c.store.RemoveReplicas(b)

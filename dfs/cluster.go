@@ -327,6 +327,9 @@ func oneLine(errs []error) error {
 	if len(errs) == 0 {
 		return errors.New("no node answers")
 	}
+	if !slices.ContainsFunc(errs, func(err error) bool { return !disk.IsFull(err) }) {
+		return errs[0]
+	}
 	args := make([]any, len(errs))
 	for i, err := range errs {
 		args[i] = err

@@ -132,7 +132,7 @@ func (s *Store) AppendLog(r *LogRecord, blocks []Block) error {
 	round.run(s.disk)
 	for _, b := range blocks {
 		if err := s.checkDurable(b, round); err != nil {
-			return ExplainFull(err)
+			return err
 		}
 	}
 	logged := false
@@ -146,7 +146,7 @@ func (s *Store) AppendLog(r *LogRecord, blocks []Block) error {
 		}
 	}
 	if !logged {
-		return ExplainFull(fmt.Errorf("no data node could log the commit (%w); see skep nodes", oneLine(errs)))
+		return fmt.Errorf("no data node could log the commit (%w); see skep nodes", oneLine(errs))
 	}
 	return nil
 }

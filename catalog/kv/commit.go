@@ -172,7 +172,7 @@ func (db *DB) append(next *state, record *dfs.LogRecord, blocks []dfs.Block, dur
 
 // Checkpoint starts the log afresh on every healthy node.
 func (db *DB) Checkpoint(ctx context.Context) error {
-	return db.write(ctx, func() error { return db.flush(true) })
+	return dfs.ExplainFull(db.write(ctx, func() error { return db.flush(true) }))
 }
 
 // Flush syncs the blocks that the log carries, and brings Badger up to date.

@@ -86,14 +86,18 @@ func (db *DB) oldestPin() uint64 {
 	return oldest
 }
 
-// Release ends the view. It may be called again.
-func (v *View) Release() {
+// Release ends the view, and returns the generation that it held, or else dfs.NoPin. It may be called again.
+func (v *View) Release() (held uint64) {
 	v.once.Do(func() {})
-	v.released.Store(true)
+	held = dfs.NoPin
+	if st := v.state.Load(); !v.released.Swap(true) && st != nil {
+		held = st.position.Generation
+	}
 	v.repin(0, false)
 	v.db.mu.Lock()
 	defer v.db.mu.Unlock()
 	delete(v.db.unbound, v)
+	return held
 }
 
 func (v *View) load() (*state, error) {
