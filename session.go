@@ -28,7 +28,7 @@ type Session struct{ session *session.Session }
 
 // Session starts a session, which the caller must Close.
 func (db *DB) Session(options Options) (*Session, error) {
-	s, err := session.New(db.engine, session.Options(options))
+	s, err := session.New(db.catalog, session.Options(options))
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ import (
 const Version = session.Version
 
 // DB is one process's handle on a home. It is safe for concurrent use.
-type DB struct{ engine *session.Engine }
+type DB struct{ catalog *catalog.Catalog }
 
 // Open returns the tables and files in the folder home, which is read, or created, on first use.
 // An empty home means $SKEP_HOME, or else skep under the user's data directory.
@@ -33,7 +33,7 @@ func Open(home string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &DB{session.NewEngine(c)}, nil
+	return &DB{c}, nil
 }
 
 func defaultHome() (string, error) {
@@ -51,7 +51,7 @@ func defaultHome() (string, error) {
 }
 
 // Catalog is for the upkeep of the home: fsck, nodes and recovery.
-func (db *DB) Catalog() *catalog.Catalog { return db.engine.Catalog }
+func (db *DB) Catalog() *catalog.Catalog { return db.catalog }
 
 // Close releases the home. Close its sessions first.
-func (db *DB) Close() error { return db.engine.Catalog.Close() }
+func (db *DB) Close() error { return db.catalog.Close() }

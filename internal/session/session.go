@@ -1,52 +1,123 @@
-// Package session runs statements.
+// Package session runs statements. It sends queries and inserts through the planner to the executor, and
+// hands the rest to its sub-packages: ddl changes the catalog, report describes it, and publish adds files.
 package session
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"runtime/debug"
+	"strings"
+	"sync/atomic"
 
 	"github.com/skepdb/skep/catalog"
-	"github.com/skepdb/skep/exec/job"
-	"github.com/skepdb/skep/internal/types"
-	"github.com/skepdb/skep/internal/vector"
+	"github.com/skepdb/skep/exec"
+	"github.com/skepdb/skep/internal/fault"
+	"github.com/skepdb/skep/internal/function/builtin"
+	"github.com/skepdb/skep/internal/settings"
+	"github.com/skepdb/skep/internal/warehouse"
+	"github.com/skepdb/skep/parser"
+	"github.com/skepdb/skep/parser/ast"
 )
 
+// Version is skep's own version.
 const Version = "0.1.0"
 
+// ErrQuit is the result of the statements quit and exit.
 var ErrQuit = errors.New("quit")
-var errPending = errors.New("statements do not run yet")
 
-type Engine struct{ Catalog *catalog.Catalog }
-
-func NewEngine(c *catalog.Catalog) *Engine { return &Engine{c} }
-
+// Options is skep.Options.
 type Options struct {
 	Database            string
 	Variables, Settings map[string]string
 	Output, Notices     io.Writer
 	Source              func(ctx context.Context, path string) error
 }
-type Session struct{}
-type Result struct {
-	Columns  []types.Field
-	Headers  []string
-	IsReport bool
-	Job      *job.Job
-	Counters *job.Counters
+
+// Session is what skep.Session presents.
+type Session struct {
+	warehouse *warehouse.Warehouse
+	options   Options
+	running   atomic.Pointer[exec.Run]
 }
 
-func (*Result) Next() (*vector.Table, error)                           { return nil, io.EOF }
-func (*Result) Close()                                                 {}
-func New(*Engine, Options) (*Session, error)                           { return &Session{}, nil }
-func (*Session) Execute(context.Context, string, int) (*Result, error) { return nil, errPending }
-func (*Session) Dfs(context.Context, []string, io.Reader) error        { return errPending }
-func (*Session) Progress() (done, total []int)                         { return }
-func (*Session) Setting(string) string                                 { return "" }
-func (*Session) Database() string                                      { return "default" }
-func (*Session) Databases() []string                                   { return nil }
-func (*Session) Tables(string) []string                                { return nil }
-func (*Session) Columns(_, _ string) []string                          { return nil }
-func (*Session) Functions() []string                                   { return nil }
-func (*Session) Settings() []string                                    { return nil }
-func (*Session) Close() error                                          { return nil }
+// New starts a session.
+func New(c *catalog.Catalog, options Options) (*Session, error) {
+	values, err := settings.New(options.Settings, options.Variables)
+	if err != nil {
+		return nil, err
+	}
+	for _, w := range []*io.Writer{&options.Output, &options.Notices} {
+		if *w == nil {
+			*w = io.Discard
+		}
+	}
+	s := &Session{options: options, warehouse: &warehouse.Warehouse{
+		Catalog: c, Functions: builtin.Registry(), Settings: values, Database: catalog.DefaultDatabase, Notices: options.Notices,
+		Macros: map[string]*ast.CreateMacro{}, Classes: map[string]string{}, Resources: map[string][]string{},
+	}}
+	if options.Database != "" {
+		err = s.inspect(func(scope *warehouse.Scope) {
+			s.warehouse.Database = scope.NeedDatabase(ast.Ident{Name: strings.ToLower(options.Database)}).Name
+		})
+	}
+	return s, err
+}
+
+// Close drops the temporary tables.
+func (s *Session) Close() error { return s.warehouse.Close() }
+
+// Execute runs one statement that starts on the given line of its script.
+func (s *Session) Execute(ctx context.Context, text string, line int) (*Result, error) {
+	text, err := s.warehouse.Settings.Substitute(text)
+	if err != nil {
+		return nil, parser.Locate(err, text, line)
+	}
+	tree, err := parser.Parse(text)
+	if err != nil {
+		return nil, parser.Locate(err, text, line)
+	}
+	if source, ok := tree.(*ast.RunScript); ok {
+		return &Result{}, s.source(ctx, source.Path)
+	}
+	st := &statement{Scope: s.warehouse.Begin(ctx), session: s}
+	st.Queries = st
+	var result *Result
+	if err = guarded(func() { result = st.execute(tree) }); err != nil || result.run == nil {
+		st.End()
+	}
+	return result, parser.Locate(err, text, line)
+}
+
+func (s *Session) source(ctx context.Context, path string) error {
+	if s.options.Source == nil {
+		return errors.New("source runs only in skep's own shell; send the script's statements one by one")
+	}
+	return s.options.Source(ctx, path)
+}
+
+// guarded returns the error that f raises. It also reports a bug as an error, so that the session survives it.
+func guarded(f func()) (err error) {
+	defer func() {
+		if bug := recover(); bug != nil {
+			err = fmt.Errorf("internal error: %v\nThis is a bug in skep. Please report it, with the statement and this trace:\n%s", bug, debug.Stack())
+		}
+	}()
+	return fault.Catch(f)
+}
+
+// inspect reads the catalog outside any statement.
+func (s *Session) inspect(read func(*warehouse.Scope)) error {
+	scope := s.warehouse.Begin(context.Background())
+	defer scope.End()
+	return fault.Catch(func() { read(scope) })
+}
+
+// Progress reports on the running job.
+func (s *Session) Progress() (done, total []int) {
+	if run := s.running.Load(); run != nil {
+		return run.Progress()
+	}
+	return nil, nil
+}

@@ -1,0 +1,84 @@
+package session
+
+import (
+	"github.com/skepdb/skep/internal/fault"
+	"github.com/skepdb/skep/internal/session/ddl"
+	"github.com/skepdb/skep/internal/session/publish"
+	"github.com/skepdb/skep/internal/session/report"
+	"github.com/skepdb/skep/internal/warehouse"
+	"github.com/skepdb/skep/parser/ast"
+)
+
+// statement is one statement in progress. Its methods raise their errors.
+type statement struct {
+	*warehouse.Scope
+	session *Session
+}
+
+func (s *statement) execute(tree ast.Statement) *Result {
+	fault.Check(s.Context.Err())
+	switch tree := tree.(type) {
+	case *ast.Query:
+		return s.query(tree)
+	case *ast.Insert:
+		return s.write(tree, s.newInsert())
+	case *ast.CreateTable:
+		if tree.Query != nil {
+			return s.createTableAs(tree)
+		}
+		ddl.Run(s.Scope, tree)
+	case *ast.AlterTable:
+		if compact, ok := tree.Action.(*ast.Compact); ok {
+			return s.compact(tree, compact)
+		}
+		ddl.Run(s.Scope, tree)
+	case *ast.Truncate:
+		if tree.Columns != nil {
+			return s.truncateColumns(tree)
+		}
+		ddl.Run(s.Scope, tree)
+	case *ast.Load:
+		publish.Load(s.Scope, tree)
+	case *ast.Analyze:
+		s.analyze(tree)
+	case *ast.Msck:
+		return resultOf(report.Lines("partition", ddl.Msck(s.Scope, tree)))
+	case *ast.Explain:
+		return s.explain(tree)
+	case *ast.Show, *ast.Describe, *ast.DescribeDatabase, *ast.DescribeFunction, *ast.DescribeQuery:
+		return resultOf(report.Of(s.Scope, tree))
+	case *ast.Use:
+		s.Database = s.NeedDatabase(tree.Ident).Name
+	case *ast.Set:
+		return s.set(tree)
+	case *ast.Reset:
+		s.Settings.Reset(tree.Keys...)
+	case *ast.Resource:
+		return s.resource(tree)
+	case *ast.Dfs:
+		s.dfs(tree)
+	case *ast.Shell:
+		s.shell(tree)
+	case *ast.Quit:
+		fault.Raise(ErrQuit)
+	default:
+		ddl.Run(s.Scope, tree)
+	}
+	return &Result{}
+}
+
+func (s *statement) set(set *ast.Set) *Result {
+	if set.Assign {
+		if err := s.Settings.Set(set.Key, set.Value); err != nil {
+			warehouse.Fail(set, "%v", err)
+		}
+		return &Result{}
+	}
+	lines := []string{set.Key + " is undefined"}
+	if set.Key == "" {
+		lines = s.Settings.List()
+	} else if value, ok := s.Settings.Lookup(set.Key); ok {
+		lines[0] = set.Key + "=" + value
+	}
+	return resultOf(report.Lines("set", lines))
+}

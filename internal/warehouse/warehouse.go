@@ -1,0 +1,90 @@
+// Package warehouse is the catalog as a session sees it: with its current database, temporary tables,
+// macros and settings. It tells the planner what names mean and where rows are.
+//
+// Methods without an error result raise their errors, as package fault describes.
+package warehouse
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/skepdb/skep/catalog"
+	"github.com/skepdb/skep/dfs"
+	"github.com/skepdb/skep/internal/fault"
+	"github.com/skepdb/skep/internal/function"
+	"github.com/skepdb/skep/internal/settings"
+	"github.com/skepdb/skep/internal/types"
+	"github.com/skepdb/skep/internal/vector"
+	"github.com/skepdb/skep/parser/ast"
+)
+
+// Warehouse is what lasts from one of a session's statements to the next.
+type Warehouse struct {
+	Catalog   *catalog.Catalog
+	Functions *function.Registry
+	Settings  *settings.Settings
+	Database  string
+	Macros    map[string]*ast.CreateMacro
+	// Classes holds the Java class of each temporary function.
+	Classes map[string]string
+	// Resources holds what ADD has added, by kind: file, jar or archive.
+	Resources map[string][]string
+	Notices   io.Writer
+
+	temporary temporarySpace
+	cache     tableCache
+}
+
+// Noticef tells the user something that is neither a row nor an error.
+func (w *Warehouse) Noticef(format string, args ...any) { fmt.Fprintf(w.Notices, format+"\n", args...) }
+
+// Queries plans and runs the queries that other statements hold. Its methods raise their errors.
+type Queries interface {
+	Columns(*ast.Query) []types.Field
+	Rows(*ast.Query) *vector.Table
+}
+
+// Scope is the warehouse as one statement sees it.
+type Scope struct {
+	*Warehouse
+	Context context.Context
+	Reader  catalog.Reader
+	Queries Queries
+	// Used is the tables and views that the binder has been given.
+	Used []*catalog.Table
+
+	snapshot *catalog.Snapshot
+	// read holds the files that the planner has been given, by folder.
+	read map[dfs.Path][]dfs.File
+}
+
+// Begin returns the scope of a statement, which the caller must End. It reads nothing yet.
+func (w *Warehouse) Begin(ctx context.Context) *Scope {
+	snapshot := w.Catalog.Snapshot()
+	return &Scope{Warehouse: w, Context: ctx, Reader: snapshot, snapshot: snapshot, read: map[dfs.Path][]dfs.File{}}
+}
+
+// End lets go of the statement's snapshot.
+func (s *Scope) End() { s.snapshot.Release() }
+
+// Change is a scope that reads and writes a transaction.
+type Change struct {
+	Scope
+	Tx *catalog.Tx
+}
+
+// Update commits all that change does, or nothing if it raises an error.
+func (s *Scope) Update(change func(*Change)) {
+	fault.Check(s.Catalog.Update(s.Context, func(tx *catalog.Tx) error {
+		c := &Change{Scope: *s, Tx: tx}
+		c.Reader = tx
+		return fault.Catch(func() {
+			c.sweepTemporaries()
+			change(c)
+		})
+	}))
+}
+
+// Fail raises a mistake at a place in the statement.
+func Fail(at ast.Node, format string, args ...any) { fault.Raise(ast.Errorf(at, format, args...)) }
