@@ -59,10 +59,18 @@ var wide = function.Timestamp
 
 // fitDecimal passes on x, the value of the given row, if it was computed and fits the target.
 func (c cast) fitDecimal(x int128.Int, ok bool, in *vector.Vector, row int) (int128.Int, bool) {
-	if ok = ok && decimal.Fits(x, c.to.Precision); !ok {
-		c.checkRange(in, row)
+	switch {
+	case ok && decimal.Fits(x, c.to.Precision):
+		return x, true
+	case c.from.IsExact() && (c.how == function.Equality || c.how == function.Ordering):
+		nearest := decimal.Pow10(c.to.Precision).Sub(int128.From(1))
+		if in.Wide(row).Hi < 0 {
+			nearest = nearest.Neg()
+		}
+		return nearest, true
 	}
-	return x, ok
+	c.checkRange(in, row)
+	return x, false
 }
 
 func exactToDouble(args []*vector.Vector, out *vector.Vector) {

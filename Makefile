@@ -1,0 +1,41 @@
+GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+# The packages that run goroutines or share state between them.
+CONCURRENT := . ./catalog/... ./dfs/... ./exec/... ./test/...
+BENCH ?= -data sales -storage text
+
+.PHONY: build install demo test race lint generate bench clean
+
+build:
+	CGO_ENABLED=0 go build -trimpath -o bin/skep ./cmd/skep
+
+install:
+	CGO_ENABLED=0 go install -trimpath ./cmd/skep
+
+demo: build
+	@home=$$(mktemp -d); trap 'rm -rf "$$home"' EXIT; bin/skep --home "$$home" -S -f queries/sales_by_month.sql
+
+test:
+	CGO_ENABLED=0 go test ./...
+
+# The race detector needs a C compiler.
+race:
+	CGO_ENABLED=1 go test -race -short $(CONCURRENT)
+
+# bench/ links DuckDB, so checking it needs a C compiler too.
+lint: bin/golangci-lint
+	go vet ./...
+	GOOS=darwin GOARCH=arm64 go vet ./...
+	bin/golangci-lint run ./...
+	cd bench && go vet ./... && ../bin/golangci-lint run ./...
+
+bin/golangci-lint:
+	GOBIN=$(CURDIR)/bin go install $(GOLANGCI_LINT)
+
+generate:
+	go generate ./...
+
+bench: build
+	CGO_ENABLED=1 go -C bench run ./yardstick -skep $(CURDIR)/bin/skep $(BENCH)
+
+clean:
+	rm -rf bin

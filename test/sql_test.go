@@ -1,0 +1,150 @@
+// Package test runs SQL scripts that state their own results, under many configurations. See README.md.
+package test
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/skepdb/skep"
+	"github.com/skepdb/skep/internal/literal"
+	"github.com/skepdb/skep/internal/vector"
+)
+
+var update = flag.Bool("update", false, "rewrite the scripts' expected rows with those of the default configuration")
+
+// configuration is settings that must not change any answer.
+type configuration struct {
+	name     string
+	settings map[string]string
+}
+
+const (
+	splitSize = "mapreduce.input.fileinputformat.split.maxsize"
+	reducers  = "mapreduce.job.reduces"
+)
+
+var configurations = []configuration{
+	{"default", nil},
+	{"tiny", map[string]string{splitSize: "61", "dfs.blocksize": "512", "skep.workers": "4", reducers: "7", "skep.broadcast": "0"}},
+	{"serial", map[string]string{"skep.workers": "1", reducers: "1", "hive.map.aggr": "false"}},
+	{"unoptimized", map[string]string{splitSize: "200", "skep.workers": "4", "hive.map.aggr": "false", "skep.optimize": "false"}},
+}
+
+func TestMain(m *testing.M) {
+	// Scripts name their data as a user in the clone would.
+	if err := os.Chdir(".."); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
+func TestScripts(t *testing.T) {
+	tests, _ := filepath.Glob("test/sql/*.sql")
+	examples, _ := filepath.Glob("queries/*.sql")
+	if len(tests) == 0 || len(examples) == 0 {
+		t.Fatal("no scripts")
+	}
+	for _, path := range slices.Concat(tests, examples) {
+		for i, c := range configurations {
+			if *update && i > 0 || testing.Short() && i != 1 {
+				continue
+			}
+			t.Run(filepath.Base(path)+"/"+c.name, func(t *testing.T) {
+				t.Parallel()
+				runScript(t, path, c)
+			})
+		}
+	}
+}
+
+func runScript(t *testing.T, path string, c configuration) {
+	steps, session := readScript(t, path), openSession(t, c.settings)
+	for _, s := range steps {
+		if s.sql == "" {
+			continue
+		}
+		got, err := session.run(t, s.sql, s.line)
+		switch {
+		case s.failure != "":
+			if err == nil || !strings.Contains(err.Error(), s.failure) {
+				t.Errorf("%s:%d: got error %v, want one with %q", path, s.line, err, s.failure)
+			}
+		case err != nil:
+			t.Fatalf("%s:%d: %v", path, s.line, err)
+		case s.unchecked || s.matches(got):
+		case *update:
+			s.rows = got
+		default:
+			t.Errorf("%s:%d: %s\ngot:\n%s\nwant:\n%s", path, s.line, s.sql, strings.Join(got, "\n"), strings.Join(s.rows, "\n"))
+		}
+	}
+	if *update {
+		writeScript(t, path, steps)
+	}
+}
+
+type session struct {
+	*skep.Session
+	printed bytes.Buffer
+}
+
+// openSession returns a session in a new home, with ${tmp} naming an empty local folder.
+func openSession(t *testing.T, settings map[string]string) *session {
+	db, err := skep.Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := new(session)
+	s.Session, err = db.Session(skep.Options{Settings: settings, Variables: map[string]string{"tmp": t.TempDir()}, Output: &s.printed})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := errors.Join(s.Close(), db.Close()); err != nil {
+			t.Error(err)
+		}
+	})
+	return s
+}
+
+// run returns the lines that a statement prints, without trailing spaces.
+func (s *session) run(t *testing.T, sql string, line int) (lines []string, err error) {
+	s.printed.Reset()
+	rows, err := s.Execute(t.Context(), sql, line)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for {
+		table, err := rows.NextBatch()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		for b := range table.Batches {
+			s.printed.Write(appendRows(nil, b))
+		}
+	}
+	for line := range strings.Lines(s.printed.String()) {
+		lines = append(lines, strings.TrimRight(line, " \t\n"))
+	}
+	return lines, nil
+}
+
+func appendRows(text []byte, b *vector.Batch) []byte {
+	for row := range b.Len() {
+		for c := range b.Width() {
+			text = append(literal.Append(text, b.Column(c), row), '\t')
+		}
+		text[len(text)-1] = '\n'
+	}
+	return text
+}
