@@ -140,7 +140,7 @@ func (r *reader) Read(p []byte) (n int, err error) {
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = fmt.Errorf("the %s data is cut short", r.codec.aliases[0])
-	} else if err != nil && err != io.EOF {
+	} else if err != nil && !errors.Is(err, io.EOF) {
 		err = fmt.Errorf("cannot read %s data: %w", r.codec.aliases[0], err)
 	}
 	return n, err

@@ -21,12 +21,15 @@ func csvStyle(spec *format.Spec, terminator string) style {
 	for _, b := range []byte(s.reserved) {
 		w.reserved[b] = true
 	}
+	// Whether numbers and dates are free of the reserved bytes.
+	neverQuoted := !isPrintedInValues(w.Quote) && (!isPrintedInValues(w.Separator) || w.Separator == ',' && spelling.numbers().point == '.')
 	for _, column := range spec.Columns {
 		printValue, _ := spelling.columnPrinter(column)
 		careful := eachValue(guardRecord(w.quoted(printValue), column.Name, spelling, terminator), w.null)
 		quick := careful
-		if t := column.Type; !w.always && len(terminator) <= 1 && !(t.IsBytes() && w.hasNull) {
-			if quick = spelling.plainColumn(column, w.null); !t.IsBytes() && !t.IsNested() && w.Separator == ',' && w.Quote == '"' && spelling.numbers().point == '.' {
+		if t := column.Type; !w.always && isUsual(terminator) && (!t.IsBytes() || !w.hasNull) {
+			quick = spelling.plainColumn(column, w.null)
+			if neverQuoted && !t.IsBytes() && !t.IsNested() {
 				careful = quick
 			}
 		}
@@ -40,7 +43,7 @@ func csvStyle(spec *format.Spec, terminator string) style {
 
 // guardRecord makes a printer refuse a record delimiter of the table's own, which no quotes hide.
 func guardRecord(printValue literal.Printer, column string, s spelling, terminator string) literal.Printer {
-	if terminator == "" || terminator == "\n" {
+	if isUsual(terminator) {
 		return printValue
 	}
 	return delimitedPrinter{spelling: s, column: column}.guard(printValue, []string{terminator})
@@ -58,15 +61,16 @@ func (w *csvPrinter) quoted(printValue literal.Printer) literal.Printer {
 	var value []byte
 	return func(dst []byte, v *vector.Vector, row int) []byte {
 		value = printValue(value[:0], v, row)
-		if !w.always && !(w.hasNull && string(value) == w.null) && !slices.ContainsFunc(value, func(b byte) bool { return w.reserved[b] }) {
+		if !w.always && (!w.hasNull || string(value) != w.null) && !slices.ContainsFunc(value, func(b byte) bool { return w.reserved[b] }) {
 			return append(dst, value...)
 		}
 		dst = append(dst, w.Quote)
 		done := 0
 		for i, b := range value {
-			if b == w.Quote {
+			switch b {
+			case w.Quote:
 				dst, done = append(append(dst, value[done:i]...), w.beforeQuote), i
-			} else if b == w.escape {
+			case w.escape:
 				dst, done = append(append(dst, value[done:i]...), b), i
 			}
 		}

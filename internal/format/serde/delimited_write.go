@@ -27,6 +27,9 @@ func spellingOf(spec *format.Spec) spelling {
 	return spelling{p, p.Flag("skep.lenient")}
 }
 
+// isUsual reports whether a terminator is not one of the table's own.
+func isUsual(terminator string) bool { return terminator == "" || terminator == "\n" }
+
 // recordEnds returns the texts that a reader would take for the end of a record.
 func recordEnds(terminator string) []string {
 	switch terminator {
@@ -55,13 +58,15 @@ func delimitedStyle(spec *format.Spec, terminator string) style {
 			quick = careful
 		case t.IsNested(), d.escaped && (t.IsBytes() || isPrintedInValues(d.escape)):
 			quick = careful
-		case !t.IsBytes() && !isPrintedInValues(separator[0]) && len(terminator) <= 1 && !d.escaped || spelling.lenient && !d.escaped:
+		case !d.escaped && (spelling.lenient || !t.IsBytes() && !isPrintedInValues(separator[0]) && isUsual(terminator)):
 			careful = quick
 		}
 		s.quick, s.careful = append(s.quick, quick), append(s.careful, careful)
 	}
 	for _, end := range append(recordEnds(terminator), separator) {
-		s.reserved += end[:1]
+		if s.reserved += end[:1]; strings.Contains(d.null, end) {
+			spelling.properties.refuse("serialization.null.format", "free of the table's delimiters")
+		}
 	}
 	return s
 }

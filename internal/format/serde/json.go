@@ -36,8 +36,8 @@ type names struct {
 }
 
 type recentKey struct {
-	raw   []byte
-	field int
+	lead  []byte // all that came between the value before and this key's
+	field int    // or -1
 }
 
 // maxRecentKeys bounds the memory spent on an object with very many keys.
@@ -56,18 +56,6 @@ func newNames(fields []types.Field, p Properties) *names {
 		n.fields[jsonKey(f.Name, p)] = i
 	}
 	return n
-}
-
-// find returns the field of the key at the given place in its object, or -1.
-func (n *names) find(raw []byte, place int) int {
-	if place = min(place, maxRecentKeys); place == len(n.recent) {
-		n.recent = append(n.recent, recentKey{})
-	}
-	recent := &n.recent[place]
-	if string(raw) != string(recent.raw) {
-		recent.raw, recent.field = append(recent.raw[:0], raw...), n.lookUp(raw)
-	}
-	return recent.field
 }
 
 func (n *names) lookUp(raw []byte) int {
@@ -91,13 +79,27 @@ func (n *names) lookUp(raw []byte) int {
 
 // cutObject stores the values of an object's known keys in cells, and reports whether it is well formed.
 func (n *names) cutObject(data []byte, object vector.Span, cells []vector.Span) bool {
-	m := membersOf(data, object, '{', '}')
-	for place := 0; m.next(); place++ {
-		if field := n.find(bytesOf(data, m.key), place); field >= 0 {
-			cells[field] = m.value
+	data = data[:object.End()]
+	for place, at := 0, object.Start(); ; place = min(place+1, maxRecentKeys) {
+		if place == len(n.recent) {
+			n.recent = append(n.recent, recentKey{})
+		}
+		recent := &n.recent[place]
+		if len(recent.lead) == 0 || !bytes.HasPrefix(data[at:], recent.lead) {
+			m := members{data: data, at: skipSpace(data, at), closer: '}', started: place > 0}
+			if place == 0 && !m.take('{') || !m.nextKey() {
+				return m.ok
+			}
+			recent.lead, recent.field = append(recent.lead[:0], data[at:m.at]...), n.lookUp(bytesOf(data, m.key))
+		}
+		start := skipSpace(data, at+len(recent.lead))
+		if at = JSONValueEnd(data, start); at < 0 {
+			return false
+		}
+		if recent.field >= 0 {
+			cells[recent.field] = between(start, at)
 		}
 	}
-	return m.ok
 }
 
 func (d *jsonDialect) split(data []byte, record vector.Span, cells []vector.Span) error {

@@ -79,13 +79,14 @@ func JSONValueEnd(data []byte, i int) int {
 }
 
 func isScalar(text []byte) bool {
+	if len(text) > 0 && (text[0]-'0' <= 9 || text[0] == '-') {
+		return true
+	}
 	switch string(text) {
-	case "":
-		return false
 	case "true", "false", "null", "NaN", "Infinity":
 		return true
 	}
-	return text[0] == '-' || text[0]-'0' <= 9
+	return false
 }
 
 // members walks through an object or an array.
@@ -123,7 +124,10 @@ func (m *members) takeValue(into *vector.Span) bool {
 	return true
 }
 
-func (m *members) next() bool {
+func (m *members) next() bool { return m.nextKey() && m.takeValue(&m.value) }
+
+// nextKey stops before the member's value.
+func (m *members) nextKey() bool {
 	if m.take(m.closer) {
 		m.ok = m.at == len(m.data)
 		return false
@@ -132,7 +136,7 @@ func (m *members) next() bool {
 		return false
 	}
 	m.started = true
-	return (m.closer == ']' || m.takeValue(&m.key) && m.take(':')) && m.takeValue(&m.value)
+	return m.closer == ']' || m.takeValue(&m.key) && m.take(':')
 }
 
 // appendUnquoted appends the text of a JSON string, or any other value as it is.

@@ -136,6 +136,7 @@ func datePrinter() func(text []byte, spans, days []int64) bool {
 func (s spelling) columnPrinter(column types.Field) (_ literal.Printer, usual bool) {
 	t := column.Type
 	printValue := s.printer(t)
+	s.checkDatesReadBack(column)
 	if !t.IsFloating() && t.Scale == 0 || s.numbers().point == '.' {
 		return printValue, true
 	}

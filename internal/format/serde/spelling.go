@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/literal"
 	"github.com/skepdb/skep/internal/types"
 	"github.com/skepdb/skep/internal/vector"
@@ -61,6 +62,20 @@ func (s spelling) patterns(column types.Field) []string {
 		patterns[i] = strings.ReplaceAll(pattern, "\x00", ",")
 	}
 	return patterns
+}
+
+// checkDatesReadBack refuses to write a column whose pattern would misread yyyy-MM-dd, as dates are written.
+func (s spelling) checkDatesReadBack(column types.Field) {
+	if !column.Type.IsTemporal() {
+		return
+	}
+	parse, _ := s.parser(column)
+	got := vector.New(column.Type, 1)
+	for _, sample := range []string{"2001-02-03", "2001-02-03 04:05:06"} {
+		if parse([]byte(sample), got, 0); !bytes.HasPrefix(literal.Append(nil, got, 0), []byte("2001-02-03")) {
+			fault.Raisef("column %s: dates are written as yyyy-MM-dd, which its date pattern would misread; write to a table without the pattern", column.Name)
+		}
+	}
 }
 
 // numberStyle is the punctuation of numbers.

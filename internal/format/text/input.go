@@ -2,6 +2,7 @@ package text
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"sync"
@@ -109,7 +110,7 @@ func (in *input) read(p []byte, from int64) (n int, err error) {
 		}
 		if n, err = in.file.ReadAt(p, from); n == len(p) {
 			return n, nil
-		} else if err == io.EOF {
+		} else if errors.Is(err, io.EOF) {
 			err = fmt.Errorf("the file is shorter than the %d bytes that it had when the query began", in.file.Size)
 		}
 		return n, err
@@ -119,7 +120,7 @@ func (in *input) read(p []byte, from int64) (n int, err error) {
 		got, err = in.stream.Read(p[n:])
 		n += got
 	}
-	if in.final = err == io.EOF; in.final {
+	if in.final = errors.Is(err, io.EOF); in.final {
 		return n, nil
 	}
 	return n, err

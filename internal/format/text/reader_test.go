@@ -76,6 +76,14 @@ func TestRead(t *testing.T) {
 		"key ignored":  {commas(pair, "skep.input.format", "keyvalue"), "k\t1,a\nl\t2,b\n", "1|a;2|b;"},
 		"key wanted":   {table("", texts, "skep.input.format", "keyvalue"), "k\ta\tb\nl\n", "k|a|b;l|;"},
 
+		"timestamp formats": {commas(of(types.Timestamp), "timestamp.formats", `yyyyMMdd'T'HHmmss.SSS,millis,EEE d MMM yy h:mm a Z`),
+			"20260102T030405.123456789\n-1\nfri 2 January 26 12:30 AM -0130\n2026-01-02 03:04:05\n",
+			"2026-01-02 03:04:05.123456789;1969-12-31 23:59:59.999;2026-01-02 02:00:00;2026-01-02 03:04:05;"},
+		"date pattern": {table("csv", of(types.Date, types.Date), "skep.date.format.a", "d/M/yyyy", "skep.date.format.b", "yyyy-dd-MM"),
+			"03/04/2026,2026-03-04\n,\n", "2026-04-03|2026-04-03;NULL|NULL;"},
+		"regex": {table("regex", pair, "input.regex", `n=(\d+)(?: (.*))?`, "input.regex.case.insensitive", "true", "skep.lenient", "true"),
+			"N=1 a b\nn=2\nother\n", "1|a b;2|NULL;NULL|NULL;"},
+
 		"csv":         {table("csv", pair), "\"1\",\"a,\"\"b\"\"\nc\"\n2,5\" disk\n3, \"x\\\"y\" \n,C:\\dir\n", `1|a,"b";c;2|5" disk;3|x"y;NULL|C:\dir;`},
 		"csv options": {table("csv", pair, "separatorChar", "\t", "quoteChar", "'", "escapeChar", "^"), "1\t'a^'\tb'\n", "1|a'|b;"},
 		"RFC 4180":    {table("csv", pair, "skep.csv.rfc4180", "true", "serialization.null.format", ""), "1,\"C:\\\"\r\n2,\r\n3,\"\"\r\n", `1|C:\;2|NULL;3|;`},
@@ -114,6 +122,9 @@ func TestErrors(t *testing.T) {
 		"json":            {table("json", pair), "{}\n{\"a\":1,}\n", []string{"line 2:", "JSON object"}},
 		"json type":       {table("json", of(types.Array(types.Int))), `{"a":3}`, []string{"array<int>"}},
 		"json cut short":  {table("json", pair, "skep.json.array", "true"), "[{},\n{}", []string{"line 2:", "cut short"}},
+		"no such date":    {commas(of(types.Date), "skep.date.format.a", "MM/dd/yyyy"), "02/30/2026\n", []string{`"02/30/2026"`}},
+		"no match":        {table("regex", pair, "input.regex", `(\d) (.)`), "1 a\n2 bc\n", []string{"line 2:", "input.regex"}},
+		"groups":          {table("regex", pair, "input.regex", `(\d)`), "1\n", []string{"1 group", "2 columns"}},
 		"property":        {commas(pair, "skip.header.line.count", "one"), "1,a\n", []string{"skip.header.line.count", "whole number"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -191,6 +202,19 @@ func TestLargeFileInSplits(t *testing.T) {
 	}
 }
 
+// endless is one line that never ends.
+type endless struct{}
+
+func (endless) Read(p []byte) (int, error) {
+	clear(p)
+	return len(p), nil
+}
+
+func TestRefusesOverlongRecords(t *testing.T) {
+	_, err := fault.Must(NewReader(&commas(pair).Spec, endless{}, "script", format.Scan{})).Next()
+	serdetest.ExpectError(t, err, "script, line 1", "256 MiB")
+}
+
 func TestDescribe(t *testing.T) {
 	const rows = 60_000
 	for _, target := range []*serdetest.Table{table("", salesColumns), table("", salesColumns, "hive.exec.compress.output", "true")} {
@@ -209,6 +233,7 @@ func FuzzRead(f *testing.F) {
 		commas(pair, "skep.malformed", "skip", "skip.header.line.count", "1", "skip.footer.line.count", "1"),
 		commas(texts, "textinputformat.record.delimiter", "ab", "skep.input.format", "keyvalue", "skep.malformed", "null"),
 		table("csv", texts, "skep.malformed", "null"), table("csv", nested, "skep.csv.rfc4180", "true", "skep.lenient", "true"),
+		commas(of(types.Timestamp), "timestamp.formats", "d MMM yy h:mm:ss.S a Z,millis", "skep.malformed", "null"),
 		table("json", nested, "skep.malformed", "null"), table("json", pair, "skep.json.array", "true"),
 	}
 	f.Add([]byte("1.5,k\x032026-01-01\x042026-01-02,1\x021\x03x\r\n\"a\"\"\n\",\\,b\n"), uint8(3))

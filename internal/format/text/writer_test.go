@@ -76,6 +76,7 @@ func TestWrite(t *testing.T) {
 		`"a,b","""e\\"` + "\n\"c\nd\",\"\"\n":                           table("csv", texts),
 		`"a,b","""e\"` + "\n\"c\nd\",\n":                                table("csv", texts, "skep.csv.rfc4180", "true"),
 		`{"a":"a,b","b":"\"e\\"}` + "\n" + `{"a":"c\nd","b":""}` + "\n": table("json", texts),
+		"<a,b> \"e\\%\n<c\nd> %\n":                                      table("regex", texts, "output.format.string", "<%1$s> %2$s%%", "skep.lenient", "true"),
 	} {
 		if got, err := write(table, values...); err != nil || got != want {
 			t.Errorf("got %q, %v; want %q", got, err, want)
@@ -94,6 +95,8 @@ func TestWriteNeverShiftsColumns(t *testing.T) {
 	}
 	_, err := write(table("", of(types.Int, types.Int), "field.delim", "-"), vector.OfInts(types.Int, -1), vector.OfInts(types.Int, 1))
 	serdetest.ExpectError(t, err, `"-1"`)
+	_, err = write(commas(of(types.Date), "skep.date.format.a", "yyyy-dd-MM"), vector.OfInts(types.Date, 1))
+	serdetest.ExpectError(t, err, "misread")
 	_, err = write(commas(oneText, "serialization.encoding", "ISO-8859-1"), vector.OfStrings(types.String, "a日本"))
 	serdetest.ExpectError(t, err, `"日"`, "ISO-8859-1")
 }

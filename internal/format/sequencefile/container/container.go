@@ -5,6 +5,7 @@ package container
 import (
 	"bytes"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io"
 
@@ -140,7 +141,7 @@ func (in *Input) peek(n int64) []byte {
 		in.base = in.Position
 		in.window = vector.Resize(in.window, int(min(end+(-end&(readSize-1)), in.file.Size)-in.base))
 		if got, err := in.file.ReadAt(in.window, in.base); got < len(in.window) {
-			if err == io.EOF {
+			if errors.Is(err, io.EOF) {
 				err = io.ErrUnexpectedEOF
 			}
 			in.Fail(err)
