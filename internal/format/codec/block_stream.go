@@ -93,7 +93,7 @@ func (r *blockReader) Read(p []byte) (n int, err error) {
 	for len(r.unread) == 0 && err == nil {
 		if r.left == 0 {
 			r.left, err = r.readLength()
-		} else if err = r.readChunk(); err == io.EOF {
+		} else if err = r.readChunk(); errors.Is(err, io.EOF) {
 			err = io.ErrUnexpectedEOF
 		}
 	}
