@@ -163,7 +163,7 @@ func (p *pipeline) send(data, trailer []byte, offset int64) {
 }
 
 // writeReplica keeps only the first replica in the page cache, which is the one that is read. Writing
-// the others directly takes a fifth of the CPU time, and a third of the memory in all.
+// the others directly about halves the CPU time of a large write.
 func (p *pipeline) writeReplica(n *node, data, trailer []byte, offset int64) error {
 	s, name := p.store, n.blockPath(p.id)
 	if err := s.checkRoom(n, len(data)); err != nil {
