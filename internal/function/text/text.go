@@ -17,8 +17,10 @@ import (
 // Families returns the functions of this package.
 func Families() []function.Family {
 	return []function.Family{
-		{Title: "Strings", Functions: slices.Concat(joinFunctions(), substringFunctions(), editFunctions())},
+		{Title: "Strings", Functions: slices.Concat(joinFunctions(), substringFunctions(), editFunctions(), wordFunctions())},
 		{Title: "Patterns", Functions: patternFunctions()},
+		{Title: "Encodings and digests", Functions: slices.Concat(encodingFunctions(), digestFunctions())},
+		{Title: "Masking", Functions: maskFunctions()},
 	}
 }
 
