@@ -1,8 +1,10 @@
-// Package hivebinary holds the spellings of values that Hive's Parquet and Avro files share.
+// Package hivebinary holds what Hive's Parquet and Avro files share.
 package hivebinary
 
 import (
 	"encoding/binary"
+	"errors"
+	"io"
 	"math/bits"
 	"time"
 	_ "time/tzdata" // files name their zone, which this machine may not know
@@ -12,6 +14,16 @@ import (
 	"github.com/skepdb/skep/internal/int128"
 	"github.com/skepdb/skep/internal/vector"
 )
+
+// ReadAt fills into from the file, or raises an error.
+func ReadAt(file io.ReaderAt, into []byte, offset int64) {
+	if n, err := file.ReadAt(into, offset); n < len(into) {
+		if errors.Is(err, io.EOF) {
+			err = io.ErrUnexpectedEOF
+		}
+		fault.Raise(err)
+	}
+}
 
 // ZoneKey is the file property with the zone from which Hive moved the timestamps to UTC.
 const ZoneKey = "writer.time.zone"

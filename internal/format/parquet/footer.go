@@ -3,9 +3,7 @@ package parquet
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"fmt"
-	"io"
 	"sync"
 
 	"github.com/apache/arrow-go/v18/parquet/schema"
@@ -76,7 +74,7 @@ func readFooter(file format.File) (*footer, error) {
 	at := max(file.Size-trailerSize, 0)
 	err := fault.Catch(func() {
 		trailer := make([]byte, trailerSize)
-		readAt(file, trailer[:file.Size-at], at)
+		hivebinary.ReadAt(file, trailer[:file.Size-at], at)
 		length := int64(binary.LittleEndian.Uint32(trailer))
 		switch {
 		case string(trailer[4:]) == encryptedMagic:
@@ -88,22 +86,13 @@ func readFooter(file format.File) (*footer, error) {
 		}
 		at -= length
 		data := make([]byte, length)
-		readAt(file, data, at)
+		hivebinary.ReadAt(file, data, at)
 		f = cachedFooter(data)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: Parquet footer at byte %d: %w", file.Path, at, err)
 	}
 	return f, nil
-}
-
-func readAt(file format.File, into []byte, offset int64) {
-	if n, err := file.ReadAt(into, offset); n < len(into) {
-		if errors.Is(err, io.EOF) {
-			err = io.ErrUnexpectedEOF
-		}
-		fault.Raise(err)
-	}
 }
 
 func cachedFooter(data []byte) *footer {
@@ -175,11 +164,6 @@ func emptySchema() *schema.GroupNode { return groupNode("schema", repeated, nil)
 func appendNew[T any](list []*T) []*T { return append(list, new(T)) }
 
 func parseSchema(m message) *schema.GroupNode {
-	defer func() { // Arrow panics at annotations that make no sense
-		if r := recover(); r != nil {
-			fault.Raisef("invalid schema: %v", r)
-		}
-	}()
 	elements := schema.ToThrift(emptySchema())[:0]
 	var open []int32 // the children still to come, for each group around the next element
 	m.readList(func() {
@@ -193,16 +177,16 @@ func parseSchema(m message) *schema.GroupNode {
 			open[len(open)-1]--
 		}
 		if open = append(open, e.GetNumChildren()); len(open) > maxDepth {
-			fault.Raisef("it is nested more than %d deep", maxDepth)
+			fault.Raisef("the schema is nested more than %d deep", maxDepth)
 		}
 		for len(open) > 0 && open[len(open)-1] == 0 {
 			open = open[:len(open)-1]
 		}
 	})
 	if len(open) > 0 {
-		fault.Raisef("a group lacks some of its fields")
+		fault.Raisef("a group of the schema lacks some of its fields")
 	}
-	return fault.Must(schema.FromParquet(elements)).(*schema.GroupNode)
+	return fault.Contain(func() (schema.Node, error) { return schema.FromParquet(elements) }).(*schema.GroupNode)
 }
 
 func parseProperty(m message) (key, value string) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/format"
+	"github.com/skepdb/skep/internal/format/hivebinary"
 	"github.com/skepdb/skep/internal/vector"
 )
 
@@ -122,7 +123,7 @@ func (p *pages) fetch(offset, n int64) []byte {
 	size := max(n, min(max(n+usualHeader, readAhead), max(p.end, offset)-offset))
 	p.window, p.windowOffset = roomy(p.window, int(size)), offset
 	kept := copy(p.window, known)
-	readAt(p.file, p.window[kept:], offset+int64(kept))
+	hivebinary.ReadAt(p.file, p.window[kept:], offset+int64(kept))
 	return p.window
 }
 
