@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/skepdb/skep/exec/job"
 	"github.com/skepdb/skep/internal/session"
 )
 
@@ -51,9 +52,8 @@ func (s *Session) Dfs(ctx context.Context, args []string, stdin io.Reader) error
 	return s.session.Dfs(ctx, args, stdin)
 }
 
-// Progress returns how many tasks have finished in each stage of the running job, and how many each has:
-// none before it starts. Both are nil while no job runs.
-func (s *Session) Progress() (done, total []int) { return s.session.Progress() }
+// Progress returns how far the running statement has got.
+func (s *Session) Progress() job.Progress { return s.session.Progress() }
 
 // Setting returns the value that SET key shows, or "".
 func (s *Session) Setting(key string) string { return s.session.Setting(key) }
@@ -72,6 +72,12 @@ func (s *Session) Columns(database, table string) []string { return s.session.Co
 
 // Functions lists the functions and macros.
 func (s *Session) Functions() []string { return s.session.Functions() }
+
+// Usage returns a built-in function's signature, or "".
+func (s *Session) Usage(function string) string { return s.session.Usage(function) }
+
+// Files lists the names in a folder, with a slash after those of folders.
+func (s *Session) Files(folder string) []string { return s.session.Files(folder) }
 
 // Settings lists the keys that have an effect or a value.
 func (s *Session) Settings() []string { return s.session.Settings() }

@@ -72,8 +72,8 @@ func (r *Run) Wait() ([][]job.OutputFile, error) {
 	return r.tracker.files(), r.tracker.failure()
 }
 
-// Progress returns how many tasks have finished in each stage, and how many it has: none before it starts.
-func (r *Run) Progress() (done, total []int) { return r.tracker.progress() }
+// Progress returns how far each stage has got.
+func (r *Run) Progress() []job.StageProgress { return r.tracker.progress() }
 
 // Close stops whatever is still running, and returns what the job did.
 func (r *Run) Close() *job.Counters {

@@ -45,11 +45,18 @@ func (t *tracker) counters() *job.Counters {
 	return counters
 }
 
-func (t *tracker) progress() (done, total []int) {
+func (t *tracker) progress() (stages []job.StageProgress) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, s := range t.stages {
-		done, total = append(done, s.committed), append(total, len(s.tasks))
+		p := job.StageProgress{Done: s.committed, Tasks: len(s.tasks)}
+		_, p.Reduces = s.Source.(*job.Read)
+		for _, task := range s.tasks {
+			if task.output != nil {
+				p.Rows += task.output.steps[0].In
+			}
+		}
+		stages = append(stages, p)
 	}
-	return done, total
+	return stages
 }

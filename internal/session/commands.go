@@ -21,9 +21,14 @@ import (
 // Dfs runs a hadoop fs command.
 func (s *Session) Dfs(ctx context.Context, args []string, stdin io.Reader) error {
 	w := s.warehouse
+	progress := func(done, total int64) {
+		s.copied.Store(done)
+		s.toCopy.Store(total)
+	}
+	defer progress(0, 0)
 	return fsshell.Run(ctx, fsshell.Env{
 		Catalog: w.Catalog, Resolver: w.Settings.Resolver(), Write: w.Settings.WriteOptions(),
-		Stdin: stdin, Stdout: s.options.Output, Stderr: s.options.Notices, Decode: decode,
+		Stdin: stdin, Stdout: s.options.Output, Stderr: s.options.Notices, Decode: decode, Progress: progress,
 	}, args)
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/session/report"
 	"github.com/skepdb/skep/internal/warehouse"
 	"github.com/skepdb/skep/parser/ast"
@@ -37,6 +38,26 @@ func (s *Session) Columns(database, table string) []string {
 	name := ast.TableName{Database: strings.ToLower(database), Name: strings.ToLower(table)}
 	return s.names(func(scope *warehouse.Scope) []string {
 		return warehouse.Names(warehouse.AllColumns(scope.NeedTable(name)))
+	})
+}
+
+// Usage returns a built-in function's signature, or "".
+func (s *Session) Usage(function string) string {
+	if f := s.warehouse.Functions.Lookup(function); f != nil {
+		return f.Usage
+	}
+	return ""
+}
+
+// Files lists the names in a folder, with a slash after those of folders.
+func (s *Session) Files(folder string) []string {
+	return s.names(func(scope *warehouse.Scope) (names []string) {
+		for _, f := range fault.Must(scope.Reader.List(scope.Path(cmp.Or(folder, "."), false))) {
+			if names = append(names, f.Path.Base()); f.IsDir {
+				names[len(names)-1] += "/"
+			}
+		}
+		return names
 	})
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/exec"
+	"github.com/skepdb/skep/exec/job"
 	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/function/builtin"
 	"github.com/skepdb/skep/internal/settings"
@@ -40,6 +41,8 @@ type Session struct {
 	warehouse *warehouse.Warehouse
 	options   Options
 	running   atomic.Pointer[exec.Run]
+
+	copied, toCopy atomic.Int64 // by the running dfs command
 }
 
 // New starts a session.
@@ -114,10 +117,10 @@ func (s *Session) inspect(read func(*warehouse.Scope)) error {
 	return fault.Catch(func() { read(scope) })
 }
 
-// Progress reports on the running job.
-func (s *Session) Progress() (done, total []int) {
+// Progress reports on the running statement.
+func (s *Session) Progress() job.Progress {
 	if run := s.running.Load(); run != nil {
-		return run.Progress()
+		return job.Progress{Stages: run.Progress()}
 	}
-	return nil, nil
+	return job.Progress{Copied: s.copied.Load(), ToCopy: s.toCopy.Load()}
 }

@@ -1,9 +1,11 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -15,7 +17,6 @@ import (
 	"github.com/skepdb/skep/internal/shell/output"
 	"github.com/skepdb/skep/internal/shell/screen"
 	"github.com/skepdb/skep/internal/types"
-	"github.com/skepdb/skep/internal/vector"
 )
 
 // print prints a statement's rows, if it has any, and returns how many.
@@ -24,16 +25,7 @@ func (s *Shell) print(ctx context.Context, rows *skep.Rows, hideProgress func())
 	if len(columns) == 0 {
 		return 0, nil
 	}
-	result := output.Result{Next: func() (*vector.Table, error) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		t, err := rows.NextBatch()
-		if !out.isFile() { // a pipe may lead to the same terminal
-			hideProgress()
-		}
-		return t, err
-	}}
+	result := output.Result{Next: rows.NextBatch}
 	options := output.Options{Format: s.Format, EscapeLineBreaks: s.isSet("hive.cli.print.escape.crlf"), Palette: out.palette}
 	if rows.IsReport() && s.Format.IsForPeople() {
 		options.Format = output.TSV
@@ -44,38 +36,47 @@ func (s *Shell) print(ctx context.Context, rows *skep.Rows, hideProgress func())
 			options.Header = append(options.Header, c.Header)
 		}
 	}
-	if !out.isTerminal {
-		return output.Print(out, result, options)
+	if out.isFile() {
+		return output.Print(out.file, result, options)
+	} else if !out.isTerminal { // a pipe may lead to the terminal all the same
+		return output.Print(rowWriter{ctx, out.file, math.MaxInt, hideProgress}, result, options)
 	}
 	options.Width, _ = screen.Size(out.file)
 	show := func(w io.Writer) (int64, error) {
-		if w = (cancellable{ctx, w}); !options.Format.IsForPeople() {
+		if w = (rowWriter{ctx, w, screenful, hideProgress}); !options.Format.IsForPeople() {
 			w = screen.Defused(w)
 		}
 		return output.Print(w, result, options)
 	}
-	if s.repl == nil {
-		return show(out.file)
-	}
-	if !rows.IsReport() {
+	if s.repl != nil && !rows.IsReport() {
 		s.repl.remember(&result)
 	}
-	return s.repl.page(show)
+	if s.repl == nil || !s.repl.paging {
+		return show(out.file)
+	}
+	p := newPager(s.repl.ctx, out.file)
+	printed, err := show(p)
+	return printed, cmp.Or(err, p.Close())
 }
 
-// cancellable writes a little at a time, so that a slow terminal does not hold up Ctrl-C.
-type cancellable struct {
-	ctx context.Context
-	out io.Writer
+// screenful is how much goes to a terminal at once, so that a slow one does not hold up Ctrl-C.
+const screenful = 8 << 10
+
+// rowWriter takes the place of the progress display, and stops between parts if it is cancelled.
+type rowWriter struct {
+	ctx          context.Context
+	out          io.Writer
+	partSize     int
+	hideProgress func()
 }
 
-func (c cancellable) Write(p []byte) (int, error) {
-	const screenful = 8 << 10
-	for part := range slices.Chunk(p, screenful) {
-		if err := c.ctx.Err(); err != nil {
+func (w rowWriter) Write(p []byte) (int, error) {
+	w.hideProgress()
+	for part := range slices.Chunk(p, w.partSize) {
+		if err := w.ctx.Err(); err != nil {
 			return 0, err
 		}
-		if _, err := c.out.Write(part); err != nil {
+		if _, err := w.out.Write(part); err != nil {
 			return 0, err
 		}
 	}

@@ -34,6 +34,7 @@ type Config struct {
 // Shell runs statements in one session, and prints to standard output and standard error.
 type Shell struct {
 	Config
+	home    string
 	session *skep.Session
 	console *console
 	depth   int   // of scripts within scripts
@@ -42,7 +43,7 @@ type Shell struct {
 
 // New starts a shell, which the caller must Close.
 func New(db *skep.DB, config Config) (s *Shell, err error) {
-	s = &Shell{Config: config, console: newConsole(os.Stdout, os.Stderr)}
+	s = &Shell{Config: config, home: db.Catalog().Store().Home(), console: newConsole(os.Stdout, os.Stderr)}
 	if s.Format == "" {
 		if s.Format = output.TSV; s.console.out.isTerminal {
 			s.Format = output.Table
@@ -126,6 +127,11 @@ func (s *Shell) execute(ctx context.Context, statement parser.Statement) error {
 		return err
 	}
 	text := strings.TrimSpace(statement.Text)
+	if s.repl != nil && s.depth == 0 {
+		if c, args := commandOf(text); c != nil {
+			return c.run(s.repl, ctx, args)
+		}
+	}
 	if s.Verbose {
 		fmt.Fprintln(s.console.err, text)
 	}
@@ -140,7 +146,9 @@ func (s *Shell) execute(ctx context.Context, statement parser.Statement) error {
 	}
 	printed, err := s.print(ctx, rows, hideProgress)
 	rows.Close()
-	if hideProgress(); err == nil && !s.Silent {
+	if hideProgress(); errors.Is(err, errPagerClosed) {
+		return nil
+	} else if err == nil && !s.Silent {
 		s.summarise(rows, printed, time.Since(start))
 	}
 	return err

@@ -23,18 +23,19 @@ func (s Stopped) ExitStatus() int { return 128 + int(s.Signal) }
 
 // Signals turns signals into cancellation.
 type Signals struct {
-	// statements takes what the next SIGINT should cancel in place of the whole process, or nil.
+	// statements takes what the next SIGINT should cancel in place of the whole process.
 	statements chan context.CancelFunc
+	received   chan os.Signal
 }
 
 // HandleSignals returns a context that SIGINT, SIGTERM and SIGHUP cancel. A closed pipe becomes an error of its writer.
 func HandleSignals() (context.Context, *Signals) {
 	ctx, cancel := context.WithCancelCause(context.Background())
-	s, received := &Signals{make(chan context.CancelFunc)}, make(chan os.Signal, 1)
+	s := &Signals{make(chan context.CancelFunc), make(chan os.Signal, 1)}
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	for _, sig := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
 		if !signal.Ignored(sig) { // as it is under nohup
-			signal.Notify(received, sig)
+			signal.Notify(s.received, sig)
 		}
 	}
 	go func() {
@@ -42,7 +43,7 @@ func HandleSignals() (context.Context, *Signals) {
 		for {
 			select {
 			case interrupt = <-s.statements:
-			case sig := <-received:
+			case sig := <-s.received:
 				if sig == syscall.SIGINT && interrupt != nil {
 					interrupt()
 					continue
@@ -60,6 +61,7 @@ func HandleSignals() (context.Context, *Signals) {
 func (s *Signals) interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
 	s.statements <- cancel
+	signal.Notify(s.received, syscall.SIGQUIT) // which would leave the terminal raw
 	return ctx, cancel
 }
 
