@@ -7,9 +7,19 @@ import (
 	"github.com/skepdb/skep/internal/function/misc"
 
 	"github.com/skepdb/skep/internal/function/calltest"
+	"github.com/skepdb/skep/internal/hivehash"
 )
 
 var calls = calltest.New(misc.Families(), collection.Families())
+
+// In Hive 3.1, TABLESAMPLE (BUCKET 1 OUT OF 5) keeps the keys 1 and 103.
+func TestMurmurBuckets(t *testing.T) {
+	for _, hash := range calls.Evaluate("murmur_hash(column(1, 103))").Ints() {
+		if bucket := hivehash.Bucket(hash, 5); bucket != 0 {
+			t.Errorf("the hash %d is in bucket %d", hash, bucket)
+		}
+	}
+}
 
 // The expected values are Hive's.
 func TestJava(t *testing.T) {

@@ -124,7 +124,9 @@ func (p *parser) choice() *node {
 func (p *parser) sequence() *node {
 	var parts []*node
 	for p.more() && p.rest[0] != '|' && p.rest[0] != ')' {
-		parts = append(parts, p.repeat(p.atom()))
+		if atom := p.atom(); atom != nil {
+			parts = append(parts, p.repeat(atom))
+		}
 	}
 	if len(parts) == 1 {
 		return parts[0]
@@ -176,6 +178,7 @@ func (p *parser) counts() (least, most int) {
 	return least, count(second)
 }
 
+// atom returns nil for one that only sets flags.
 func (p *parser) atom() *node {
 	if p.rest[0] == '{' {
 		return sequence() // Java lets a count repeat nothing
@@ -258,7 +261,7 @@ func (p *parser) group() *node {
 		n = p.capture("")
 	} else if p.readFlags(); p.accept(")") {
 		p.depth--
-		return n
+		return nil
 	} else if !p.accept(":") {
 		fault.Raisef("(?%c starts no kind of group that Java has", p.next())
 	}

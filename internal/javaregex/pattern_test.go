@@ -60,7 +60,7 @@ func TestSyntax(t *testing.T) {
 			t.Errorf("%s in %q: got %q, want %q", c[0], c[1], got, c[2])
 		}
 	}
-	for _, bad := range []string{`(`, `)`, `[a`, `*a`, `a**`, `a{`, `a{2,1}`, `\`, `\y`, `[z-a]`, `\p{Nope}`, `(?P<a>b)`, `\k<a>`, `\xg`, strings.Repeat("(", 1e5)} {
+	for _, bad := range []string{`(`, `)`, `[a`, `*a`, `a**`, `(?i)*`, `a{`, `a{2,1}`, `\`, `\y`, `[z-a]`, `\p{Nope}`, `(?P<a>b)`, `\k<a>`, `\xg`, strings.Repeat("(", 1e5)} {
 		if _, err := Compile(bad); err == nil {
 			t.Errorf("%.20s compiles", bad)
 		}

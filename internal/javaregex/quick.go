@@ -29,21 +29,26 @@ func (m *quickMatcher) find(at int) bool {
 		return false
 	}
 	for m.budget >= 0 {
+		from, matched := m.entry, 0
 		switch {
 		case lead.action == literal:
 			i := simd.Find(text[at:], lead.text)
 			if i < 0 {
 				return false
 			}
-			at += i
+			// The literal need not be compared again, unless a group opens before it.
+			if at += i; lead == m.entry {
+				from, matched = lead.next, len(lead.text)
+			}
 		case lead.action == check && lead.anchor == textStart:
-			return at == 0 && m.matchAt(0)
+			m.slots[0] = 0
+			return at == 0 && m.match(from, 0, 0)
 		default:
 			for starts := &m.starts; at < len(text) && !starts[text[at]]; {
 				at++
 			}
 		}
-		if m.matchAt(at) {
+		if m.slots[0] = at; m.match(from, at+matched, 0) {
 			return true
 		}
 		// A later start within the leading run could only reach the positions that have just failed.
@@ -57,11 +62,6 @@ func (m *quickMatcher) find(at int) bool {
 		at += size
 	}
 	return false
-}
-
-func (m *quickMatcher) matchAt(at int) bool {
-	m.slots[0] = at
-	return m.match(m.entry, at, 0)
 }
 
 func (s *step) mayStart(text []byte, at int) bool { return at >= len(text) || s.firsts.has(text[at]) }

@@ -73,23 +73,19 @@ func (d *jsonDocument) load(text []byte) bool {
 }
 
 func (d *jsonDocument) refit() bool {
-	text, at := d.text, 0
+	text, shape, at := d.text, d.shape, 0
 	for _, leaf := range d.leaves {
-		if !d.hasGap(at, leaf.gap) {
+		start := at + leaf.gap.Len()
+		if start >= len(text) || string(text[at:start]) != string(shape[leaf.gap.Start():leaf.gap.End()]) {
 			return false
 		}
 		node := &d.nodes[leaf.node]
-		node.start = at + leaf.gap.Len()
-		if node.kind, at = scanScalar(text, node.start); at < 0 {
+		if node.kind, at = scanScalar(text, start); at < 0 {
 			return false
 		}
-		node.end = at
+		node.start, node.end = start, at
 	}
-	return d.hasGap(at, d.closing)
-}
-
-func (d *jsonDocument) hasGap(at int, gap vector.Span) bool {
-	return at+gap.Len() <= len(d.text) && string(d.text[at:at+gap.Len()]) == string(d.shape[gap.Start():gap.End()])
+	return bytes.HasPrefix(text[at:], shape[d.closing.Start():d.closing.End()])
 }
 
 func (d *jsonDocument) gapUpTo(end int) vector.Span {

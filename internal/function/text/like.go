@@ -42,16 +42,23 @@ func compileLike(pattern string) (*likePattern, error) {
 }
 
 func (p *likePattern) matches(s []byte) bool {
-	s, ok := p.first.cutPrefix(s)
+	ok := true
+	if !p.first.isEmpty() {
+		s, ok = p.first.cutPrefix(s)
+	}
 	if !ok || p.exact {
 		return ok && len(s) == 0
 	}
-	s, ok = p.last.cutSuffix(s)
+	if !p.last.isEmpty() {
+		s, ok = p.last.cutSuffix(s)
+	}
 	for i := 0; ok && i < len(p.middle); i++ {
 		s, ok = p.middle[i].cutThrough(s)
 	}
 	return ok
 }
+
+func (g segment) isEmpty() bool { return len(g) == 1 && len(g[0]) == 0 }
 
 func (g segment) cutPrefix(s []byte) (rest []byte, ok bool) {
 	for i, text := range g {

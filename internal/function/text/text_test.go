@@ -83,7 +83,8 @@ func TestEditing(t *testing.T) {
 		quote("it's") => 'it\'s'
 		levenshtein("flaw", column("lawn", "", "fláw")) => 2 | 4 | 1
 		soundex(column("Ashcraft", "Tymczak", "Pfister", "o'brien", "Lee", "é", "123")) => A261 | T522 | P236 | O165 | L000 | NULL |
-		sentences(column("Good day! It's a well-kept bee. Are 3,000.5 enough...or not", "", null)) => [["Good","day"],["It's","a","well-kept","bee"],["Are","3,000.5","enough","or","not"]] | [] | NULL`)
+		sentences(column("Good day! It's a well-kept bee. Are 3,000.5 enough...or not", "", null)) => [["Good","day"],["It's","a","well-kept","bee"],["Are","3,000.5","enough","or","not"]] | [] | NULL
+		sentences("Mr. Smith paid $3,000.50 for it. he said no. Then x_y, a@b.com is 5% e.g. U.S.A. Yes? ok") => [["Mr"],["Smith","paid","for","it","he","said","no"],["Then","x_y","a","b.com","is","5%","e.g"],["U.S.A"],["Yes"],["ok"]]`)
 }
 
 func TestInFile(t *testing.T) {
