@@ -36,8 +36,9 @@ func newLinearMatcher(tree *node) *linearMatcher {
 
 // agrees reports whether Go's anchors mean what Java's do in a search of text from at.
 func (m *linearMatcher) agrees(text []byte, at int) bool {
-	return m.re != nil && !(m.hasStart && at > 0) && !(m.hasEnd && finalBreak(text) > 0) &&
-		!(m.hasBorder && (at > 0 || utf8.RuneCount(text) < len(text)))
+	differs := m.hasStart && at > 0 || m.hasEnd && finalBreak(text) > 0 ||
+		m.hasBorder && (at > 0 || utf8.RuneCount(text) < len(text))
+	return m.re != nil && !differs
 }
 
 func (m *linearMatcher) find(text []byte, at int, slots []int) bool {

@@ -28,7 +28,9 @@ func (p *Pattern) Replacement(template string) Replacement {
 	var r Replacement
 	var text []byte
 	for rest := template; rest != ""; {
-		c, group, err := rest[0], 0, error(nil)
+		var group int
+		var err error
+		c := rest[0]
 		switch rest = rest[1:]; {
 		case c == '$':
 			group, rest, err = p.cutReference(rest)

@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"fmt"
-	"math"
 	"strconv"
 	"unicode"
 	"unicode/utf8"
@@ -29,7 +28,7 @@ func encodingFunctions() []function.Function {
 				return int64(int8(s[0])), true
 			})},
 		{Name: "chr", Usage: "chr(n)", Help: "Returns the character whose code is n modulo 256, or '' if n is negative.",
-			Scalar: function.Fixed(types.String, function.Appends(chr), types.Double)},
+			Scalar: function.Fixed(types.String, function.Appends(chr), types.BigInt)},
 		{Name: "hex", Usage: "hex(value)", Scalar: bindHex, Help: "Returns an integer, or the bytes of a string or binary value, in hexadecimal."},
 		{Name: "unhex", Usage: "unhex(str)", Scalar: mapping(types.String, types.Binary, unhex),
 			Help: "Returns the bytes that hexadecimal digits stand for, or NULL if str holds anything else."},
@@ -45,8 +44,8 @@ func encodingFunctions() []function.Function {
 }
 
 func chr(dst []byte, args []*vector.Vector, row int) ([]byte, bool) {
-	if n := args[0].Floats()[row]; n >= 0 {
-		dst = utf8.AppendRune(dst, rune(math.Mod(min(n, math.MaxFloat64), 256)))
+	if n := args[0].Ints()[row]; n >= 0 {
+		dst = utf8.AppendRune(dst, rune(n%256))
 	}
 	return dst, true
 }

@@ -140,7 +140,7 @@ func bindPad(left bool) binder {
 		s, length, pad := args[0].String(row), int(args[1].Ints()[row]), args[2].String(row)
 		missing := length - charCount(s)
 		switch {
-		case length < 0 || missing > 0 && len(pad) == 0:
+		case length < 0 || len(pad) == 0:
 			return dst, false
 		case missing <= 0:
 			return append(dst, s[:charOffset(s, length)]...), true

@@ -89,7 +89,7 @@ func bindSubstr(c *function.Call) (*function.Scalar, error) {
 	}), 1, param, types.Int, types.Int)
 }
 
-// substringIndex counts delimiters that overlap, as Hive does.
+// substringIndex counts delimiters that overlap.
 func substringIndex(s []byte, args []*vector.Vector, row int) (start, end int) {
 	delimiter, n := args[1].String(row), args[2].Ints()[row]
 	if n == 0 || len(delimiter) == 0 {
@@ -137,6 +137,9 @@ func bindTrim(left, right bool) binder {
 func position(s, part []byte, start int64) int64 {
 	if start < 1 || start > int64(len(s))+1 {
 		return 0
+	}
+	if len(part) == 0 {
+		return 1 // in Hive, wherever the search starts
 	}
 	at := charOffset(s, int(start-1))
 	if i := simd.Find(s[at:], part); i >= 0 {

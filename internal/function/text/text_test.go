@@ -48,6 +48,7 @@ func TestSubstrings(t *testing.T) {
 		concat(trim(" \ta "), ltrim("  b "), rtrim(" c  "), trim("xdx", "x"), trim("   ")) => `+"\t"+`ab  cd
 		instr("héllo", column("l", "x", "")) => 3 | 0 | 1
 		locate("l", column("héllo", "héllo", "héllo", "l", null), column(4, 5, 0, null, 1)) => 4 | 0 | 0 | 0 | NULL
+		locate("", "abc", 2) => 1
 		locate("a", "a", "no number") => 0
 		find_in_set(column("b", "a,b", "", "x"), "a,b,,c") => 2 | 0 | 3 | 0`)
 }
@@ -137,6 +138,7 @@ func TestEncodings(t *testing.T) {
 	calls.Check(t, `
 		ascii(column("A", "", "é")) => 65 | 0 | -61
 		hex(chr(column(65, 321, 200, 256, -1))) => 41 | 41 | C388 | 00 |
+		concat(chr(65.7), chr(bigint("9007199254741057"))) => AA
 		hex(column(255, -2)) => FF | FFFFFFFFFFFFFFFE
 		hex(unhex(column("6a6B", "abc", "xy"))) => 6A6B | 0ABC | NULL
 		base64("bees") => YmVlcw==
