@@ -3,6 +3,7 @@ package session
 import (
 	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/internal/warehouse"
+	"github.com/skepdb/skep/internal/warehouse/layout"
 	"github.com/skepdb/skep/parser/ast"
 )
 
@@ -15,38 +16,29 @@ func columnItems(columns []catalog.Column) (items []ast.Item) {
 	return items
 }
 
-// selectPartition returns SELECT items FROM the rows of one partition.
-func (s *statement) selectPartition(name ast.TableName, t *catalog.Table, p *catalog.Partition, items []ast.Item) *ast.Query {
-	body := &ast.Select{Pos: name.Pos, Items: items, From: &ast.Table{TableName: name}}
-	for i, key := range t.PartitionKeys {
-		value := &ast.Cast{Value: &ast.Literal{Kind: ast.StringLiteral, Text: p.Values[i]}, Type: key.Type}
-		var condition ast.Expr = &ast.Call{Name: "<=>", Args: []ast.Expr{&ast.Name{Name: key.Name}, value}}
-		if !s.HasKey(key.Type, p.Values[i]) {
-			condition = &ast.Call{Name: "isnull", Args: []ast.Expr{&ast.Name{Name: key.Name}}}
-		}
-		if body.Where != nil {
-			condition = &ast.Call{Name: "and", Args: []ast.Expr{body.Where, condition}}
-		}
-		body.Where = condition
-	}
-	return &ast.Query{Pos: name.Pos, Body: body}
+// selectPartition returns SELECT items FROM one partition.
+func (s *statement) selectPartition(t *catalog.Table, p *catalog.Partition, items []ast.Item) *ast.Query {
+	return &ast.Query{Body: &ast.Select{Items: items, From: &ast.Table{TableName: s.Isolate(t, p)}}}
 }
 
 // rewrite overwrites partitions with the given expressions of their own rows, in one transaction.
 func (s *statement) rewrite(name ast.TableName, t *catalog.Table, spec ast.PartitionSpec, items []ast.Item) *Result {
-	tree := &ast.Insert{Pos: name.Pos}
+	tree, insert := &ast.Insert{Pos: name.Pos}, s.newInsert()
+	insert.Partitions = map[*ast.Target]*catalog.Partition{}
 	for _, p := range s.NeedMatching(t, spec) {
-		target := &ast.Target{Pos: name.Pos, Overwrite: true, Table: &name, Query: s.selectPartition(name, t, p, items)}
-		for i, key := range t.PartitionKeys {
-			value := &ast.Literal{Kind: ast.StringLiteral, Text: p.Values[i]}
-			target.Partition = append(target.Partition, ast.PartitionValue{Column: key.Name, Op: "=", Value: value})
+		if policy := layout.Merged(p.Storage.SerDeProperties, t.Properties)["skep.malformed"]; policy == "null" || policy == "skip" {
+			warehouse.Fail(name, "rewriting %s would lose its malformed lines for good; use INSERT OVERWRITE if that is meant", name)
+		} else if !warehouse.SameColumns(p.Columns, t.Columns) && !warehouse.HasSchema(t) {
+			warehouse.Fail(name, "partition %s has other columns than the table; update it first with ALTER TABLE ... REPLACE COLUMNS (...) CASCADE",
+				catalog.PartitionName(t.PartitionKeys, p.Values))
 		}
-		tree.Targets = append(tree.Targets, target)
+		target := &ast.Target{Pos: name.Pos, Overwrite: true, Table: &name, Query: s.selectPartition(t, p, items)}
+		tree.Targets, insert.Partitions[target] = append(tree.Targets, target), p
 	}
 	if tree.Targets == nil {
 		return &Result{}
 	}
-	return s.write(tree, s.newInsert())
+	return s.write(tree, insert)
 }
 
 // compact relies on a map task's taking many small files, and writing one.
@@ -56,14 +48,14 @@ func (s *statement) compact(alter *ast.AlterTable, compact *ast.Compact) *Result
 		s.Noticef("%s has no delta files, so a minor compaction has nothing to do; COMPACT 'major' merges small files.", alter.Table)
 		return &Result{}
 	}
-	return s.rewrite(alter.Table, t, alter.Partition, columnItems(t.Columns))
+	return s.rewrite(alter.Table, t, alter.Partition, columnItems(s.WithSchema(t).Columns))
 }
 
 func (s *statement) truncateColumns(truncate *ast.Truncate) *Result {
 	t := s.NeedOwner(truncate.Table)
-	items := columnItems(t.Columns)
+	items := columnItems(s.WithSchema(t).Columns)
 	for _, name := range truncate.Columns {
-		items[warehouse.NeedColumn(t.Columns, name)].Expr = &ast.Literal{Kind: ast.NullLiteral}
+		items[warehouse.NeedColumn(s.WithSchema(t).Columns, name)].Expr = &ast.Literal{Kind: ast.NullLiteral}
 	}
 	return s.rewrite(truncate.Table, t, truncate.Partition, items)
 }
@@ -80,7 +72,7 @@ func (s *statement) analyze(analyze *ast.Analyze) {
 		rows := warehouse.KnownRows(p, files)
 		if !analyze.NoScan {
 			count := []ast.Item{{Expr: &ast.Call{Name: "count", Star: true}}}
-			rows = s.Rows(s.selectPartition(analyze.Table, t, p, count)).Columns[0].Ints()[0]
+			rows = s.Rows(s.selectPartition(t, p, count)).Columns[0].Ints()[0]
 		}
 		warehouse.SetStatistics(p, files, rows)
 	}

@@ -91,7 +91,7 @@ var definitions = map[Key]definition{
 	ManagedFileFormat: {"none", oneOf("none", "TextFile", "SequenceFile", "RCFile", "ORC", "Parquet", "Avro")},
 	RCFileSerDe:       {"org.apache.hadoop.hive.serde2.columnar.LazyBinaryColumnarSerDe", nil},
 	CompressOutput:    {"false", checkFlag},
-	CompressionCodec:  {"org.apache.hadoop.io.compress.DefaultCodec", checkCodec},
+	CompressionCodec:  {"org.apache.hadoop.io.compress.DefaultCodec", nil},
 	CompressionType:   {"RECORD", oneOf("NONE", "RECORD", "BLOCK")},
 	DefaultPartition:  {catalog.DefaultPartition, checkNotEmpty},
 	CheckFileFormat:   {"true", checkFlag},
@@ -157,6 +157,12 @@ func (s *Settings) Text(key Key) string {
 		value, _ = s.fallback(key)
 	}
 	return value
+}
+
+// IsSet reports whether a key has been given a value.
+func (s *Settings) IsSet(key Key) bool {
+	_, ok := s.values[string(key)]
+	return ok
 }
 
 // Is reports whether a key has the given value, in any case.

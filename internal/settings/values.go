@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/skepdb/skep/dfs"
-	"github.com/skepdb/skep/internal/format/codec"
+	"github.com/skepdb/skep/internal/function/datetime"
 )
 
 var checkFlag = oneOf("true", "false")
@@ -70,22 +70,16 @@ func checkCluster(value string) error {
 	return nil
 }
 
-func checkCodec(value string) error {
-	_, err := codec.Named(value)
-	return err
-}
-
 func checkFileSystem(value string) error {
 	_, err := dfs.Resolver{DefaultFS: value}.Resolve("/")
 	return err
 }
 
 func checkZone(value string) error {
-	if strings.EqualFold(value, "local") {
-		return nil
+	if !strings.EqualFold(value, "local") && datetime.Location(value) == nil {
+		return errors.New("it must be LOCAL, or a time zone such as Europe/Paris or GMT+8")
 	}
-	_, err := time.LoadLocation(value)
-	return err
+	return nil
 }
 
 func checkTimestamp(value string) error {
@@ -111,7 +105,7 @@ func (s *Settings) Now() time.Time {
 	}
 	zone := time.Local
 	if name := s.Zone(); name != "" {
-		zone, _ = time.LoadLocation(name)
+		zone = datetime.Location(name)
 	}
 	now, _ := time.ParseInLocation(time.DateTime, fixed, zone)
 	return now

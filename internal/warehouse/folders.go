@@ -27,13 +27,19 @@ func (s *Scope) filesToRead(t *catalog.Table, folder dfs.Path) []dfs.File {
 	if IsMisplaced(err) && t.Kind == catalog.External {
 		fault.Raise(err)
 	}
-	files = slices.DeleteFunc(Optional(files, err), func(f dfs.File) bool { return f.Size == 0 })
+	files = inReadingOrder(Optional(files, err))
 	for _, f := range files {
 		name, _ := f.Path.Rel(folder)
 		if below, _, nested := strings.Cut(name, "/"); nested && isTransactionFolder(below) {
 			fault.Raisef("%s is a folder of Hive's transactional layout, which skep cannot read; in Hive, copy the rows to an external table", folder.Join(below))
 		}
 	}
+	return files
+}
+
+// inReadingOrder also leaves out empty files.
+func inReadingOrder(files []dfs.File) []dfs.File {
+	files = slices.DeleteFunc(files, func(f dfs.File) bool { return f.Size == 0 })
 	slices.SortStableFunc(files, compareFiles)
 	return files
 }
@@ -82,13 +88,8 @@ func (s *Scope) CheckWipe(folder dfs.Path) {
 // Clear leaves an empty folder. If the statement has read the folder, no other may have written to it since:
 // those rows would be lost unseen.
 func (c *Change) Clear(folder dfs.Path) {
-	if read, ok := c.read[folder]; ok {
-		now := slices.DeleteFunc(c.Files(folder), func(f dfs.File) bool { return f.Size == 0 })
-		slices.SortStableFunc(now, compareFiles)
-		if !slices.EqualFunc(read, now, sameFile) {
-			fault.Raisef("%s changed while this statement was reading it to overwrite it; run the statement again", folder)
-		}
-		delete(c.read, folder)
+	if read, ok := c.read[folder]; ok && !slices.EqualFunc(read, inReadingOrder(c.Files(folder)), sameFile) {
+		fault.Raisef("%s changed while this statement was reading it to overwrite it; run the statement again", folder)
 	}
 	c.CheckWipe(folder)
 	fault.Check(c.Tx.Clear(folder))

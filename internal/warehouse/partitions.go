@@ -21,12 +21,6 @@ func (w *Warehouse) isDefaultPartition(value string) bool {
 	return value == catalog.DefaultPartition || value == w.DefaultPartition()
 }
 
-// HasKey reports whether a query sees a partition value as itself, and not as NULL. As in Hive, the
-// default partition of a STRING keeps its name.
-func (w *Warehouse) HasKey(t *types.Type, value string) bool {
-	return t.Kind == types.KindString || !w.isDefaultPartition(value)
-}
-
 // parseKey returns a partition value as one row, which is NULL if the text is not of the type.
 func parseKey(t *types.Type, text string) *vector.Vector {
 	v := vector.New(t, 1)

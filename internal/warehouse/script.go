@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/exec/job"
 	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/format"
@@ -45,7 +44,7 @@ func (s *Scope) scriptSpec(row *ast.RowFormat, columns []types.Field) *format.Sp
 	if storage.Format != layout.Text {
 		Fail(row, "a script reads and writes lines of text, which %s does not make", row.Serde)
 	}
-	spec := layout.ReadSpec(storage, []catalog.Column{}, nil, s.Settings)
+	spec := layout.ReadSpec(storage, nil, nil, s.Settings)
 	spec.Columns, spec.Properties = columns, storage.SerDeProperties // the settings for files do not apply
 	return spec
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/skepdb/skep/internal/format"
 	"github.com/skepdb/skep/internal/format/formats"
 	"github.com/skepdb/skep/internal/literal"
+	"github.com/skepdb/skep/internal/types"
 	"github.com/skepdb/skep/internal/vector"
 	"github.com/skepdb/skep/internal/warehouse/layout"
 	"github.com/skepdb/skep/parser/ast"
@@ -46,17 +47,38 @@ type describedFile struct {
 }
 
 func (s *Scope) cached(name ast.TableName) *cachedTable {
+	key := ast.TableName{Database: name.Database, Name: name.Name}
+	if entry := s.isolated[key]; entry != nil {
+		return entry
+	}
 	generation, version := fault.Must(s.snapshot.Generation()), s.Settings.Version()
 	if c := &s.cache; c.tables == nil || c.generation != generation || c.settings != version {
 		*c = tableCache{generation, version, map[ast.TableName]*cachedTable{}}
 	}
-	key := ast.TableName{Database: name.Database, Name: name.Name}
-	if s.cache.tables[key] == nil {
-		s.cache.tables[key] = &cachedTable{
-			table: s.NeedTable(name), partitions: map[int]*cachedPartition{}, described: map[describedFile]format.Statistics{},
+	entry := s.cache.tables[key]
+	if entry == nil {
+		t := s.NeedTable(name)
+		if entry = newCachedTable(s.WithSchema(t)); avroProperty(t, schemaURLProperty) == "" {
+			s.cache.tables[key] = entry
 		}
 	}
-	return s.cache.tables[key]
+	return entry
+}
+
+func newCachedTable(t *catalog.Table) *cachedTable {
+	return &cachedTable{table: t, partitions: map[int]*cachedPartition{}, described: map[describedFile]format.Statistics{}}
+}
+
+// Isolate returns a name under which this statement can read one partition as a table without keys.
+func (s *Scope) Isolate(t *catalog.Table, p *catalog.Partition) ast.TableName {
+	part := *s.WithSchema(t)
+	part.PartitionKeys = nil
+	entry := newCachedTable(&part)
+	entry.partitions[0] = s.withSpec(entry, p)
+	name := NameOf(t)
+	name.Name += "/" + catalog.PartitionName(t.PartitionKeys, p.Values)
+	s.isolated[name] = entry
+	return name
 }
 
 // storage implements plan.Storage.
@@ -79,7 +101,7 @@ func (s *storage) listPartitions() {
 	for i, key := range s.table.PartitionKeys {
 		column, parse := vector.New(key.Type, keys.Rows), literal.FieldParser(key.Type, false)
 		for row, values := range s.values {
-			if !s.scope.HasKey(key.Type, values[i]) {
+			if key.Type.Kind != types.KindString && s.scope.isDefaultPartition(values[i]) { // as in Hive, a STRING keeps the name
 				column.SetNull(row)
 			} else {
 				parse([]byte(values[i]), column, row)
@@ -106,15 +128,22 @@ func (s *storage) Files(partition int) (spec *format.Spec, files []dfs.File, err
 func (s *storage) partition(i int) *cachedPartition {
 	if s.partitions[i] == nil {
 		s.listPartitions()
-		p := &cachedPartition{Partition: s.scope.FindPartition(s.table, s.values[i])}
-		if s.last != nil && sameLayout(s.last.Partition, p.Partition) {
-			p.spec = s.last.spec
-		} else {
-			p.spec = layout.ReadSpec(p.Storage, p.Columns, s.table.Properties, s.scope.Settings)
-		}
-		s.partitions[i], s.last = p, p
+		s.partitions[i] = s.scope.withSpec(s.cachedTable, s.scope.FindPartition(s.table, s.values[i]))
 	}
 	return s.partitions[i]
+}
+
+func (s *Scope) withSpec(t *cachedTable, partition *catalog.Partition) *cachedPartition {
+	p := &cachedPartition{Partition: partition}
+	if t.last != nil && sameLayout(t.last.Partition, partition) {
+		p.spec = t.last.spec
+	} else if HasSchema(t.table) && p.Storage.Format == layout.Avro { // which reads older files by its own rules
+		p.spec = layout.ReadSpec(p.Storage, t.table.Columns, t.table.Properties, s.Settings)
+	} else {
+		p.spec = layout.ReadSpec(p.Storage, p.Columns, t.table.Properties, s.Settings)
+	}
+	t.last = p
+	return p
 }
 
 func sameLayout(a, b *catalog.Partition) bool {

@@ -41,7 +41,7 @@ func (w *Warehouse) openLock(space string) disk.Lock {
 	return fault.Must(disk.OpenLock(w.Catalog.Store().LockPath(filepath.Join("temporary", space))))
 }
 
-// TemporaryDatabase returns the hidden twin of a database, which PutTable creates when it is needed.
+// TemporaryDatabase returns the hidden twin of a database, which MakeRoomFor creates when it is needed.
 func (s *Scope) TemporaryDatabase(name string) *catalog.Database {
 	if s.temporary.name == "" {
 		space := strings.ToLower(rand.Text())
@@ -84,9 +84,7 @@ func (c *Change) sweep(database string) {
 	for _, name := range fault.Must(c.Tx.Tables(database)) {
 		t := fault.Must(c.Tx.Table(database, name))
 		// A folder that may not be wiped just stays: nobody is there to be told.
-		if fault.Catch(func() { c.CheckWipe(t.Storage.Location) }) == nil {
-			c.DropTable(t)
-		} else {
+		if fault.Catch(func() { c.DropTable(t) }) != nil {
 			fault.Check(c.Tx.DropTable(database, name))
 		}
 	}

@@ -56,13 +56,17 @@ type Scope struct {
 
 	snapshot *catalog.Snapshot
 	// read holds the files that the planner has been given, by folder.
-	read map[dfs.Path][]dfs.File
+	read     map[dfs.Path][]dfs.File
+	isolated map[ast.TableName]*cachedTable
 }
 
 // Begin returns the scope of a statement, which the caller must End. It reads nothing yet.
 func (w *Warehouse) Begin(ctx context.Context) *Scope {
 	snapshot := w.Catalog.Snapshot()
-	return &Scope{Warehouse: w, Context: ctx, Reader: snapshot, snapshot: snapshot, read: map[dfs.Path][]dfs.File{}}
+	return &Scope{
+		Warehouse: w, Context: ctx, Reader: snapshot,
+		snapshot: snapshot, read: map[dfs.Path][]dfs.File{}, isolated: map[ast.TableName]*cachedTable{},
+	}
 }
 
 // End lets go of the statement's snapshot.

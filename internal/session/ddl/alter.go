@@ -65,7 +65,7 @@ func (a *alteration) applyToStorage() {
 	switch action := a.Action.(type) {
 	case *ast.SetSerde:
 		a.eachLayout(func(p *catalog.Partition) { layout.SetSerDe(&p.Storage, a, action.Serde, action.Properties) })
-		takeSchema(&a.Scope, t)
+		a.takeSchema()
 	case *ast.SetFileFormat:
 		a.eachLayout(func(p *catalog.Partition) { layout.SetFileFormat(&p.Storage, action.Format, a.Settings) })
 	case *ast.SetLocation:
@@ -77,7 +77,7 @@ func (a *alteration) applyToStorage() {
 	case *ast.ChangePartitionColumn:
 		a.changePartitionColumn(action.Column)
 	case *ast.UpdateColumns:
-		takeSchema(&a.Scope, t)
+		a.takeSchema()
 		a.setColumns(action.Cascade, func([]catalog.Column) []catalog.Column { return t.Columns })
 	case *ast.RenamePartition:
 		a.renamePartition(action.To)
@@ -128,7 +128,7 @@ func (a *alteration) setProperties(properties ast.Properties) {
 		return
 	}
 	setProperties(a.table, properties)
-	takeSchema(&a.Scope, a.table)
+	a.takeSchema()
 }
 
 func (a *alteration) unsetProperties(unset *ast.UnsetProperties) {

@@ -18,9 +18,12 @@ func columnsOf(declared []ast.Column) (columns []catalog.Column) {
 	return columns
 }
 
+// maxColumns bounds the passes that take time in the square of the number of columns.
+const maxColumns = 100_000
+
 func checkColumns(at ast.Node, t *catalog.Table) {
-	if len(t.Columns) == 0 || len(t.Columns) > layout.MaxColumns {
-		fail(at, "a table needs from 1 to %d columns, besides its partition columns", layout.MaxColumns)
+	if len(t.Columns) == 0 || len(t.Columns) > maxColumns {
+		fail(at, "a table needs from 1 to %d columns, besides its partition columns", maxColumns)
 	}
 	seen := map[string]bool{}
 	for i, c := range warehouse.AllColumns(t) {
@@ -39,8 +42,14 @@ func checkColumns(at ast.Node, t *catalog.Table) {
 	}
 }
 
+// takeSchema gives the table the columns of its Avro schema, if it has one.
+func (a *alteration) takeSchema() { a.table.Columns = a.WithSchema(a.table).Columns }
+
 // setColumns gives new columns to the named partition, or else to the table, and with cascade its partitions.
 func (a *alteration) setColumns(cascade bool, change func([]catalog.Column) []catalog.Column) {
+	if _, updates := a.Action.(*ast.UpdateColumns); warehouse.HasSchema(a.table) && !updates {
+		fail(a, "the table's columns come from its Avro schema; change avro.schema.literal or avro.schema.url instead")
+	}
 	apply := func(p *catalog.Partition) {
 		columns := change(slices.Clone(p.Columns))
 		checkColumns(a, &catalog.Table{Columns: columns, PartitionKeys: a.table.PartitionKeys})

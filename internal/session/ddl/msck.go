@@ -72,8 +72,10 @@ func unknownPartitions(c *warehouse.Change, t *catalog.Table, msck *ast.Msck) (u
 			return
 		}
 		entries, err := c.Tx.List(folder)
-		if warehouse.IsMisplaced(err) {
-			fault.Raise(err)
+		if err != nil {
+			if _, why := c.Tx.DataFiles(folder); warehouse.IsMisplaced(why) {
+				fault.Raise(why)
+			}
 		}
 		key := t.PartitionKeys[len(values)]
 		for _, f := range warehouse.Optional(entries, err) {

@@ -66,7 +66,7 @@ func NewTable(s *warehouse.Scope, create *ast.CreateTable, selected []types.Fiel
 	if t.Storage.Location = database.Location.Join(t.Name); create.Location != "" {
 		t.Storage.Location = s.Path(create.Location, false)
 	}
-	takeSchema(s, t)
+	t.Columns = s.WithSchema(t).Columns
 	checkColumns(create, t)
 	if create.Buckets != nil {
 		t.Storage.Buckets = bucketsOf(t, create.Buckets)
@@ -78,12 +78,13 @@ func NewTable(s *warehouse.Scope, create *ast.CreateTable, selected []types.Fiel
 
 // storageOf makes a table native if nothing suggests that another program will read its files.
 func storageOf(s *warehouse.Scope, create *ast.CreateTable, kind catalog.TableKind) catalog.Storage {
-	fallback := s.Settings.Text(settings.FileFormat)
+	key := settings.FileFormat
 	if kind == catalog.Managed && !s.Settings.Is(settings.ManagedFileFormat, "none") {
-		fallback = s.Settings.Text(settings.ManagedFileFormat)
+		key = settings.ManagedFileFormat
 	}
-	storage := layout.Declared(create.Storage, fallback, s.Settings)
-	if storage.Format == layout.Text && create.Storage == (ast.Storage{}) && isPrivate(create, kind) {
+	storage := layout.Declared(create.Storage, s.Settings.Text(key), s.Settings)
+	_, spellsNull := create.Properties["serialization.null.format"] // which turns that text into NULL
+	if !s.Settings.IsSet(key) && create.Storage == (ast.Storage{}) && !spellsNull && isPrivate(create, kind) {
 		storage.Format = layout.Native
 	}
 	return storage
@@ -139,7 +140,7 @@ func setProperties(t *catalog.Table, properties ast.Properties) {
 	delete(t.Properties, "EXTERNAL")
 }
 
-// maxBuckets is as many as the six digits of a file's name can number.
+// maxBuckets is as many as can be named 0xxxxx_0, which is how a task's file is known.
 const maxBuckets = 100_000
 
 func bucketsOf(t *catalog.Table, clause *ast.Buckets) catalog.Buckets {

@@ -2,6 +2,7 @@ package publish
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -15,7 +16,7 @@ import (
 
 // Commit publishes the files that a job has written for each target.
 func (in *Insert) Commit(j *job.Job, outputs [][]job.OutputFile) {
-	stage := &staging{Scope: in.Scope}
+	stage := &staging{Scope: in.Scope, filled: map[dfs.Path]bool{}}
 	defer stage.discard()
 	var steps []func(*warehouse.Change)
 	if in.Create != nil {
@@ -35,6 +36,14 @@ func (in *Insert) Commit(j *job.Job, outputs [][]job.OutputFile) {
 	})
 }
 
+// fill keeps one target from wiping the rows of another.
+func (s *staging) fill(folder dfs.Path, overwrite bool) {
+	if s.filled[folder] && overwrite {
+		fault.Raisef("one INSERT of this statement would overwrite what another writes to %s; give them different targets, or use UNION ALL", folder)
+	}
+	s.filled[folder] = true
+}
+
 // emptyFile stages a file of the output's format that has no rows.
 func (s *staging) emptyFile(output *job.Output) dfs.File {
 	var contents bytes.Buffer
@@ -49,6 +58,12 @@ func (s *staging) forDirectory(t *target, files []job.OutputFile, hasReducers bo
 	}
 	success := s.keep(s.Catalog.Store().Stage(s.Context, &bytes.Buffer{}, output.Folder, output.Options))
 	return func(c *warehouse.Change) {
+		for folder := range s.filled {
+			if _, inside := folder.Rel(output.Folder); inside {
+				s.fill(folder, true)
+			}
+		}
+		s.fill(output.Folder, true)
 		c.Clear(output.Folder)
 		for i, f := range files {
 			phase := 'm'
@@ -85,6 +100,7 @@ func (s *staging) forTable(t *target, files []job.OutputFile) func(*warehouse.Ch
 		find := c.Finder(table)
 		for _, share := range shares {
 			if p := find(share.values); p == nil || !t.IfNotExists || len(share.values) == 0 {
+				s.fill(cmp.Or(p, table.NewPartition(share.values)).Storage.Location, t.Overwrite)
 				t.publish(c, table, p, share)
 			}
 		}

@@ -48,10 +48,12 @@ func prepare(c *warehouse.Change, t *catalog.Table, existing *catalog.Partition,
 	} else if !layout.SameEncoding(p.Storage, storage) {
 		fault.Raisef("partition %s of %s holds files in an older format than the table's; name it in PARTITION (...), or overwrite it",
 			catalog.PartitionName(t.PartitionKeys, values), warehouse.NameOf(t))
-	} else {
-		layout.Resize(&p.Storage, len(p.Columns), len(t.Columns))
 	}
-	p.Columns = t.Columns
+	if !warehouse.SameColumns(p.Columns, t.Columns) && !warehouse.HasSchema(t) {
+		layout.Resize(&p.Storage, len(t.Columns), len(p.Columns))
+		c.Noticef("Warning: partition %s of %s is still read with its old columns, as in Hive. ALTER TABLE ... REPLACE COLUMNS (...) CASCADE updates it.",
+			catalog.PartitionName(t.PartitionKeys, values), warehouse.NameOf(t))
+	}
 	return p, kept
 }
 

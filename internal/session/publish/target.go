@@ -24,6 +24,8 @@ type Insert struct {
 	// NewTable, if set, is the target, and Create adds it to the catalog once the job has succeeded.
 	NewTable *catalog.Table
 	Create   func(*warehouse.Change)
+	// Partitions holds, for some targets, the partition that exists and is meant.
+	Partitions map[*ast.Target]*catalog.Partition
 
 	targets []*target
 }
@@ -72,7 +74,7 @@ func (in *Insert) aimAtTable(t *target) {
 	if t.table = in.NewTable; t.table == nil {
 		t.table = in.NeedStored(*t.Table, "INSERT")
 	}
-	table := t.table
+	table := in.WithSchema(t.table)
 	t.static, t.storage = in.staticValues(t), table.Storage
 	folder := table.NewPartition(t.static).Storage.Location
 	if len(t.static) == len(table.PartitionKeys) {
@@ -93,6 +95,9 @@ func (in *Insert) aimAtTable(t *target) {
 }
 
 func (in *Insert) staticValues(t *target) []string {
+	if p := in.Partitions[t.Target]; p != nil {
+		return p.Values
+	}
 	values := in.Values(t.table, t.Partition)
 	dynamic := slices.Index(values, "")
 	if dynamic < 0 {
@@ -133,6 +138,8 @@ func addConstraints(b *bind.Target, table *catalog.Table) {
 type staging struct {
 	*warehouse.Scope
 	staged []dfs.File
+	// filled holds the folders that the statement has published files in.
+	filled map[dfs.Path]bool
 }
 
 func (s *staging) discard() { s.Catalog.Store().Discard(s.staged...) }

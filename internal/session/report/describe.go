@@ -29,7 +29,7 @@ func (d *description) section(title string) {
 	d.line("# " + title)
 }
 
-func (d *description) header() { d.padded("# col_name", "data_type", "comment") }
+func (d *description) header() { d.padded("# "+pad("col_name"), "data_type", "comment") }
 
 func (d *description) columns(columns []catalog.Column) {
 	for _, c := range columns {
@@ -49,6 +49,7 @@ func describeTable(s *warehouse.Scope, describe *ast.Describe) Report {
 			t.Columns = partition.Columns
 		}
 	}
+	t.Columns = s.WithSchema(t).Columns
 	if describe.Formatted {
 		d.header()
 	}

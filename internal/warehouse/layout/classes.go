@@ -29,11 +29,7 @@ const (
 	hiveIO    = "org.apache.hadoop.hive.ql.io."
 	hiveSerDe = "org.apache.hadoop.hive.serde2."
 
-	// LazySimple is the class of Hive's delimited text.
-	LazySimple = hiveSerDe + "lazy.LazySimpleSerDe"
-	// AvroSerDe is the class of tables whose columns may come from a schema.
-	AvroSerDe = hiveSerDe + "avro.AvroSerDe"
-
+	lazySimple = hiveSerDe + "lazy.LazySimpleSerDe"
 	textInput  = hadoopIO + "TextInputFormat"
 	textOutput = hiveIO + "HiveIgnoreKeyTextOutputFormat"
 )
@@ -42,13 +38,13 @@ const (
 type classes struct{ input, output, serde string }
 
 var storedAs = map[string]classes{
-	"textfile":     {textInput, textOutput, LazySimple},
+	"textfile":     {textInput, textOutput, lazySimple},
 	"jsonfile":     {textInput, textOutput, hiveSerDe + "JsonSerDe"},
-	"sequencefile": {hadoopIO + "SequenceFileInputFormat", hiveIO + "HiveSequenceFileOutputFormat", LazySimple},
+	"sequencefile": {hadoopIO + "SequenceFileInputFormat", hiveIO + "HiveSequenceFileOutputFormat", lazySimple},
 	"rcfile":       {hiveIO + "RCFileInputFormat", hiveIO + "RCFileOutputFormat", hiveSerDe + "columnar.LazyBinaryColumnarSerDe"},
 	"orc":          {hiveIO + "orc.OrcInputFormat", hiveIO + "orc.OrcOutputFormat", hiveIO + "orc.OrcSerde"},
 	"parquet":      {hiveIO + "parquet.MapredParquetInputFormat", hiveIO + "parquet.MapredParquetOutputFormat", hiveIO + "parquet.serde.ParquetHiveSerDe"},
-	"avro":         {hiveIO + "avro.AvroContainerInputFormat", hiveIO + "avro.AvroContainerOutputFormat", AvroSerDe},
+	"avro":         {hiveIO + "avro.AvroContainerInputFormat", hiveIO + "avro.AvroContainerOutputFormat", hiveSerDe + "avro.AvroSerDe"},
 }
 
 // inputFormat is a class that finds records. variant is the property skep.input.format.

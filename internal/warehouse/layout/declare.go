@@ -49,7 +49,7 @@ func SetFileFormat(storage *catalog.Storage, file *ast.FileFormat, s *settings.S
 		KeepNativeFiles(storage)
 	}
 	storage.Format, storage.InputFormat, storage.OutputFormat = format, c.input, c.output
-	SetSerDe(storage, file, cmp.Or(c.serde, storedAs[format].serde, LazySimple), nil)
+	SetSerDe(storage, file, cmp.Or(c.serde, storedAs[format].serde, lazySimple), nil)
 }
 
 // SetSerDe changes the SerDe, unless class is empty, and adds to its properties.

@@ -11,7 +11,6 @@ import (
 	"github.com/skepdb/skep/internal/format"
 	"github.com/skepdb/skep/internal/format/serde"
 	"github.com/skepdb/skep/internal/settings"
-	"github.com/skepdb/skep/internal/types"
 )
 
 // These SerDe properties remember what a folder's older files may be like.
@@ -25,20 +24,11 @@ const (
 // ReadSpec returns how to read files that were written with the given storage and columns.
 func ReadSpec(storage catalog.Storage, columns []catalog.Column, tableProperties map[string]string, s *settings.Settings) *format.Spec {
 	spec := specOf(storage, columns, tableProperties, s)
-	p := serde.Properties(spec.Properties)
-	if spec.Format == Text && p.Flag(nativeFilesProperty) {
+	if spec.Format == Text && serde.Properties(spec.Properties).Flag(nativeFilesProperty) {
 		spec.Format = Native
-	}
-	if !p.Flag("serialization.last.column.takes.rest") {
-		for i := len(columns); i < min(p.Count(maxColumnsProperty, 0), MaxColumns); i++ {
-			spec.Columns = append(spec.Columns, types.Field{Name: "_dropped" + strconv.Itoa(i), Type: types.String})
-		}
 	}
 	return spec
 }
-
-// MaxColumns is the most columns in a table.
-const MaxColumns = 100_000
 
 // WriteSpec returns how to write new files.
 func WriteSpec(storage catalog.Storage, columns []catalog.Column, tableProperties map[string]string, s *settings.Settings) *format.Spec {
@@ -54,22 +44,25 @@ func specOf(storage catalog.Storage, columns []catalog.Column, tableProperties m
 		"parquet.", "orc.", "avro.output.", "hive.parquet.", "hive.exec.orc.", "hive.lazysimple.", "hive.io.rcfile.")
 	spec := &format.Spec{
 		Format:     storage.Format,
-		SerDe:      serDes[lastName(storage.SerDe)].name,
+		SerDe:      SerDeOf(storage),
 		Properties: Merged(session, storage.SerDeProperties, tableProperties),
 		Columns:    catalog.Fields(columns),
 	}
 	if variant := inputFormats[lastName(storage.InputFormat)].variant; variant != "" {
 		spec.Properties["skep.input.format"] = variant
 	}
-	if spec.Format == RCFile && storage.SerDe == LazySimple {
+	if spec.Format == RCFile && storage.SerDe == lazySimple {
 		spec.SerDe = serde.Columnar
 	}
 	return spec
 }
 
+// SerDeOf returns a storage's value of format.Spec.SerDe.
+func SerDeOf(storage catalog.Storage) string { return serDes[lastName(storage.SerDe)].name }
+
 // Resize notes that files which were written with some number of columns are now read with another.
 func Resize(storage *catalog.Storage, from, to int) {
-	if from == to || from == 0 || ReadsByName(*storage) || storage.Format == ORC {
+	if from == to || from == 0 || ReadsByName(*storage) {
 		return
 	}
 	p := serde.Properties(storage.SerDeProperties)
@@ -90,7 +83,7 @@ func ForgetFiles(storage *catalog.Storage) {
 
 // ReadsByName reports whether a file's columns are found by their names, and not their positions.
 func ReadsByName(storage catalog.Storage) bool {
-	return storage.Format == Parquet || storage.Format == Avro || serDes[lastName(storage.SerDe)].name == serde.JSON
+	return storage.Format == Parquet || storage.Format == ORC || storage.Format == Avro || SerDeOf(storage) == serde.JSON
 }
 
 // SameEncoding reports whether a file that is written for one storage can be read with the other.
