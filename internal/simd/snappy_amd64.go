@@ -15,8 +15,8 @@ type snappyTables struct {
 	// By tag: a copy's offset is offsets plus the bytes after the tag under masks.
 	lengths, offsets, masks [256]uint32
 	// By the bytes that a literal and its tag take, or 0.
-	literalLengths [8]uint64
-	literalMasks   [8][16]byte
+	literalLengths [17]uint32
+	literalMasks   [17][16]byte
 	// patterns holds the shuffles that repeat the first few bytes of a register.
 	patterns [17][snappyReach]byte
 }
@@ -31,7 +31,7 @@ var snappyTable = sync.OnceValue(func() *snappyTables {
 		t.lengths[tag], t.offsets[tag], t.masks[tag] = uint32(length), uint32(offset), 1<<(8*extra)-1
 	}
 	for length := range len(t.literalLengths) - 1 {
-		t.literalLengths[length+1] = uint64(length)
+		t.literalLengths[length+1] = uint32(length)
 		for i := range length {
 			t.literalMasks[length+1][i] = math.MaxUint8
 		}
@@ -46,7 +46,7 @@ var snappyTable = sync.OnceValue(func() *snappyTables {
 
 // snappyFast expands elements until one is unusual, invalid or near an end. It leaves at least one.
 func snappyFast(dst, src []byte, d, s int) (written, read int) {
-	dLimit, sLimit := len(dst)-snappyReach, len(src)-snappyReach-8 // it reads the next tags early
+	dLimit, sLimit := len(dst)-snappyReach, len(src)-snappyReach-1
 	if !hasAVX2 || d >= dLimit || s >= sLimit {
 		return d, s
 	}

@@ -52,6 +52,10 @@ func (in *input) bytes() []byte { return in.fixed(in.long()) }
 
 // index reads which of n branches or symbols follows.
 func (in *input) index(n int) int {
+	if at := in.at; at < len(in.data) && in.data[at]&0x81 == 0 && int(in.data[at]>>1) < n { // one byte, and not negative
+		in.at++
+		return int(in.data[at] >> 1)
+	}
 	i := in.long()
 	if uint64(i) >= uint64(n) {
 		fault.Raisef("there is no choice %d among the %d of a union or enum", i, n)

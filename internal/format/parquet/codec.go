@@ -9,6 +9,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/parquet/compress"
 	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/skepdb/skep/internal/fault"
@@ -28,6 +29,16 @@ var zstdDecoder = sync.OnceValue(func() *zstd.Decoder {
 })
 
 var errPageSize = errors.New("its size is not what its header says")
+
+// compressPage returns data compressed, in buffer's memory if it fits.
+func compressPage(codec compress.Compression, buffer, data []byte) []byte {
+	library := fault.Must(compress.GetCodec(codec))
+	buffer = roomy(buffer, int(library.CompressBound(int64(len(data)))))
+	if codec == compress.Codecs.Snappy { // Arrow's takes much longer, to save little
+		return s2.EncodeSnappy(buffer, data)
+	}
+	return library.Encode(buffer, data)
+}
 
 // decompress returns the size bytes that data expands to, in buffer's memory if they fit.
 func decompress(codec compress.Compression, buffer, data []byte, size int) []byte {

@@ -141,9 +141,8 @@ func (e *chunkEncoder) writePage(c *chunk, h pageHeader) {
 	if len(e.page) > math.MaxInt32-math.MaxInt32/4 { // compression may add a little
 		fault.Raisef("a row is too long for Parquet, whose pages are below 2 GiB")
 	}
-	codec := fault.Must(compress.GetCodec(e.codec))
-	e.compressed = roomy(e.compressed, int(codec.CompressBound(int64(len(e.page)))))
-	body := codec.Encode(e.compressed, e.page)
+	e.compressed = compressPage(e.codec, e.compressed, e.page)
+	body := e.compressed
 	h.size, h.compressedSize, h.checksum = int64(len(e.page)), int64(len(body)), checksum(body)
 	m := newMessage(e.message[:0])
 	h.write(m)

@@ -42,7 +42,7 @@ type pageHeader struct {
 }
 
 func (h *pageHeader) parse(m message) {
-	*h = pageHeader{checksum: noChecksum}
+	*h = pageHeader{size: -1, compressedSize: -1, checksum: noChecksum}
 	m.readStruct(func(id int16, kind thrift.TType) bool {
 		var fields integers
 		switch {
@@ -64,7 +64,7 @@ func (h *pageHeader) parse(m message) {
 	})
 	for _, n := range [...]int64{h.size, h.compressedSize, h.entries, h.definitionSize, h.repetitionSize} {
 		if n < 0 || n > math.MaxInt32 {
-			fault.Raisef("the page header has the impossible size %d", n)
+			fault.Raisef("a size is missing or impossible: %d", n)
 		}
 	}
 }
@@ -93,7 +93,7 @@ func checksum(page []byte) int64 { return int64(int32(crc32.ChecksumIEEE(page)))
 type pages struct {
 	file  format.File
 	codec compress.Compression
-	end   int64 // of the chunk, which old writers understate
+	end   int64 // of the chunk; old writers leave out a header, so the last page may run past it
 
 	header             pageHeader
 	offset, body, next int64 // of the current page, its body, and the following page
@@ -137,9 +137,11 @@ func roomy(buffer []byte, n int) []byte {
 
 // advance reads the next page's header.
 func (p *pages) advance() {
-	p.offset = p.next
+	if p.offset = p.next; p.offset >= p.end {
+		fault.Raisef("the column's pages end before its values do")
+	}
 	available := p.file.Size - p.offset
-	for n := min(usualHeader, max(p.end-p.offset, 1)); ; {
+	for n := min(usualHeader, p.end-p.offset); ; {
 		data := p.fetch(p.offset, n)
 		m := newMessage(data)
 		err := fault.Catch(func() { p.header.parse(m) })

@@ -199,6 +199,13 @@ func TestOnlyPagesThatAreLoadedAreChecked(t *testing.T) {
 	serdetest.ExpectError(t, evolvetest.ReadDamaged(t, Format, Schema, data), "column x", "at byte 4", "checksum")
 }
 
+func TestAPageOfZerosIsNotSkipped(t *testing.T) {
+	data := testdata("duckdb_v2.parquet")
+	chunks := fault.Must(readFooter(evolvetest.File(data))).groups[0].chunks
+	clear(data[chunks[0].offset():chunks[1].offset()])
+	serdetest.ExpectError(t, evolvetest.ReadDamaged(t, Format, Schema, data), "column big", "page header")
+}
+
 func TestWriterRefusals(t *testing.T) {
 	_, err := Format.Create(&format.Spec{Columns: serdetest.Columns("u", types.Union(types.Int))}, io.Discard)
 	serdetest.ExpectError(t, err, "cannot hold uniontype<int>")

@@ -29,7 +29,7 @@ const julianEpoch = 2440588
 type primitive struct {
 	physical parquet.Type
 	width    int // of a plain value; 0 for a byte array or a boolean
-	// decode fills into from the plain bytes of its rows. It is nil if the values are bytes.
+	// decode fills into from the plain bytes of its rows. If it is nil, they go one at a time.
 	decode func(into *vector.Vector, plain []byte)
 	// parse sets a row from a value that is bytes. It is nil if they stay as they are.
 	parse func(into *vector.Vector, row int, value []byte)
@@ -137,7 +137,9 @@ func (p *primitive) annotateBytes(logical schema.LogicalType, want *types.Type) 
 			p.parse, p.ordered = hugeDecimalParser(int64(l.Scale())), false
 			return types.Double
 		}
-		p.parse = hivebinary.SetDecimal
+		if p.parse = hivebinary.SetDecimal; p.width > 0 && p.width <= 8 {
+			p.decode = shortDecimalDecoder(p.width)
+		}
 		return types.Decimal(int(l.Precision()), int(l.Scale()))
 	case schema.Float16LogicalType:
 		p.parse, p.ordered = parseFloat16, false
@@ -172,6 +174,19 @@ func decodeFloats(into *vector.Vector, plain []byte) {
 func decodeUint64(into *vector.Vector, plain []byte) {
 	for i, x := range view[int64](plain) {
 		into.SetWide(i, int128.Int{Lo: uint64(x)})
+	}
+}
+
+// shortDecimalDecoder takes each big-endian value from the word that starts with it, where there is a whole one.
+func shortDecimalDecoder(width int) func(*vector.Vector, []byte) {
+	return func(into *vector.Vector, plain []byte) {
+		words, spare, i := into.Ints(), uint(64-8*width)&63, 0
+		for at := 0; at+8 <= len(plain) && i < len(words); at, i = at+width, i+1 {
+			words[i] = int64(binary.BigEndian.Uint64(plain[at:at+8])) >> spare
+		}
+		for ; i < len(words); i++ {
+			hivebinary.SetDecimal(into, i, plain[i*width:][:width])
+		}
 	}
 }
 
