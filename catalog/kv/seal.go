@@ -52,7 +52,8 @@ func (s seal) size() (size int64) {
 }
 
 func (x *index) damaged(cause error) error {
-	return fmt.Errorf("the catalog in %s is missing or damaged (%w): %w", x.dir, cause, ErrNeedsRecovery)
+	// The cause is not wrapped: a missing file of the catalog's must not pass for a missing table or path.
+	return fmt.Errorf("the catalog in %s is missing or damaged (%s): %w", x.dir, cause.Error(), ErrNeedsRecovery)
 }
 
 // readSeal refuses to start afresh beside data nodes, which are only ever made after the first seal.
