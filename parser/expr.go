@@ -86,7 +86,7 @@ func (p *parser) exprFrom(first func() ast.Expr, floor precedence) ast.Expr {
 	e := first()
 	p.grow(e)
 	for level := p.operatorLevel(); level > floor; level = p.operatorLevel() {
-		e = p.operation(e, start, level)
+		e = p.operation(e, level)
 		p.grow(e)
 	}
 	p.operands--
@@ -107,15 +107,15 @@ func (p *parser) prefixed() ast.Expr {
 	return p.primary()
 }
 
-// operation parses the operator that follows left, which began at start, and its other operands.
-func (p *parser) operation(left ast.Expr, start ast.Pos, level precedence) ast.Expr {
+// operation parses the operator that follows left, and its other operands.
+func (p *parser) operation(left ast.Expr, level precedence) ast.Expr {
 	switch level {
 	case orLevel, andLevel:
 		return p.run(left, p.token.text, level)
 	case concatLevel:
 		return p.run(left, "concat", level)
 	case equalityLevel, comparisonLevel:
-		return p.comparison(left, start, level)
+		return p.comparison(left, level)
 	case isLevel:
 		name, operator := "is", p.advance()
 		if p.accept("not") {
@@ -142,7 +142,7 @@ func (p *parser) run(first ast.Expr, name string, level precedence) ast.Expr {
 	return run
 }
 
-func (p *parser) comparison(left ast.Expr, start ast.Pos, level precedence) ast.Expr {
+func (p *parser) comparison(left ast.Expr, level precedence) ast.Expr {
 	negate := p.accept("not")
 	operator := p.token
 	if negate {
@@ -165,7 +165,7 @@ func (p *parser) comparison(left ast.Expr, start ast.Pos, level precedence) ast.
 	case operator.is("regexp"):
 		e = call(operator, "rlike", left, p.exprAbove(level))
 	case p.at("any", "(") || p.at("some", "(") || p.at("all", "("):
-		e = p.quantified(operator, left, start)
+		e = p.quantified(operator, left)
 	default:
 		e = call(operator, operator.text, left, p.exprAbove(level))
 	}
@@ -179,7 +179,7 @@ func (p *parser) in(operator token, value ast.Expr) ast.Expr {
 }
 
 // quantified parses the ANY (...) or ALL (...) after an operator.
-func (p *parser) quantified(operator token, left ast.Expr, start ast.Pos) ast.Expr {
+func (p *parser) quantified(operator token, left ast.Expr) ast.Expr {
 	all := p.advance().is("all")
 	if operator.is("=") && !all || operator.is("<>") && all {
 		return negateIf(all, p.in(operator, left))
@@ -187,19 +187,11 @@ func (p *parser) quantified(operator token, left ast.Expr, start ast.Pos) ast.Ex
 	if !operator.is("like") {
 		unsupported(operator, "ANY or ALL after this operator", "compare with the subquery's min or max, or use EXISTS")
 	}
-	// Each pattern repeats left, so that nesting would double the tree at each level.
-	if p.lastLikeList > start {
-		unsupported(operator, "LIKE ANY or ALL over the result of another", "compute the inner one in a subquery")
+	args := append([]ast.Expr{left}, parenthesizedList(p, p.expr)...)
+	if all {
+		return call(operator, "likeall", args...)
 	}
-	p.lastLikeList = operator.pos
-	tests := parenthesizedList(p, func() ast.Expr { return call(operator, "like", left, p.expr()) })
-	switch {
-	case len(tests) == 1:
-		return tests[0]
-	case all:
-		return call(operator, "and", tests...)
-	}
-	return call(operator, "or", tests...)
+	return call(operator, "likeany", args...)
 }
 
 // suffix parses [index], .field, .* or the .function(...) after a database's name.

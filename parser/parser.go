@@ -54,7 +54,7 @@ func parse[T any](text string, rule func(*parser) T) (result T, err error) {
 			panic(r)
 		}
 	}()
-	p := &parser{scanner: newScanner(text), lastLikeList: -1}
+	p := &parser{scanner: newScanner(text)}
 	p.token = p.scanner.next()
 	parsed := rule(p)
 	for p.token.is(";") {
@@ -77,8 +77,7 @@ type parser struct {
 	// bareAlias is the last alias without AS, which may be a misspelled keyword.
 	bareAlias token
 
-	parameters   int
-	lastLikeList ast.Pos
+	parameters int
 
 	nesting int
 	// operands counts the expressions that are open, and height is that of the tallest tree in the innermost one.

@@ -25,7 +25,9 @@ type Planner struct {
 
 // Plan plans an *ast.Query or an *ast.Insert. The job's outputs are an insert's targets, in order.
 func (p *Planner) Plan(statement ast.Statement) (j *job.Job, err error) {
-	bound, err := bind.Statement(statement, p.Catalog, p.Context, p.Meaning)
+	meaning := p.Meaning
+	meaning.Printed = true
+	bound, err := bind.Statement(statement, p.Catalog, p.Context, meaning)
 	if err != nil {
 		return nil, err
 	}

@@ -116,7 +116,7 @@ func (f *framed) edges(offset int64, after int, unbounded bool) []int32 {
 func hasDistances(t *types.Type) bool { return t.IsNumeric() || t.IsTemporal() }
 
 // distances returns what orders row i against the place that is offset further on than row j.
-// The unit is a day for dates and a second for timestamps. NULLs are at no distance from each other.
+// The unit is a day for dates and a second for timestamps. As in Hive, NULLs are peers, and so not at the offset.
 func (f *framed) distances(offset int64) func(i, j int) int {
 	key := f.keys[0]
 	v, scale, direction := f.sorted(key.Column), key.Column.Type.Scale, 1
@@ -129,6 +129,8 @@ func (f *framed) distances(offset int64) func(i, j int) int {
 	shift, fits := decimal.Rescale(int128.From(offset), 0, scale)
 	return func(i, j int) int {
 		switch a, b := v.IsNull(i), v.IsNull(j); {
+		case a && b:
+			return cmp.Compare(0, offset) * direction
 		case a || b:
 			return int(vector.Bit(b)-vector.Bit(a)) * int(2*vector.Bit(key.NullsFirst)-1)
 		case v.Type.IsFloating():

@@ -58,6 +58,8 @@ type Options struct {
 	GroupByPosition, OrderByPosition bool
 	// RegexColumns makes a name in backticks a regular expression, even if a column has that name.
 	RegexColumns bool
+	// Printed says that a query's rows go to the user, and do not define a table or a view.
+	Printed bool
 	// Parameters holds a constant for each question mark.
 	Parameters []*expr.Expr
 }
@@ -79,7 +81,11 @@ func Statement(statement ast.Statement, catalog Catalog, context *expr.Context, 
 	return b.Plan, fault.Catch(func() {
 		switch statement := statement.(type) {
 		case *ast.Query:
-			b.Roots = append(b.Roots, b.query(statement, nil).root())
+			r := b.query(statement, nil)
+			if options.Printed {
+				r = b.trimConstants(r)
+			}
+			b.Roots = append(b.Roots, r.root())
 		case *ast.Insert:
 			b.insert(statement)
 		default:

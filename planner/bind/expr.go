@@ -159,11 +159,16 @@ func (b *binder) inList(e *ast.In, s *scope) *expr.Expr {
 	value, list := b.expr(e.Value, s), b.exprs(e.List, s)
 	constants, others := plan.Partition(list, func(item *expr.Expr) bool { return item.Op == expr.Constant && len(list) > 1 })
 	terms := plan.Mapped(others, func(item *expr.Expr) *expr.Expr { return b.call(e, "=", value, item) })
-	if len(constants) > 0 {
-		t, err := logic.ComparedAs(b.Describe("IN", slices.Concat([]*expr.Expr{value}, constants)))
+	// Text among numbers must not make a comparison with other text a numeric one.
+	texts, numbers := plan.Partition(constants, func(item *expr.Expr) bool { return item.Type.IsText() })
+	for _, items := range [][]*expr.Expr{texts, numbers} {
+		if len(items) == 0 {
+			continue
+		}
+		t, err := logic.ComparedAs(b.Describe("IN", slices.Concat([]*expr.Expr{value}, items)))
 		check(e, err)
 		array := vector.New(types.Array(t), 1)
-		array.Child(0).Append(b.column(e, constants, t, function.Equality), nil)
+		array.Child(0).Append(b.column(e, items, t, function.Equality), nil)
 		array.EndList(0, 0)
 		terms = append(terms, b.call(e, "in", b.cast(e, value, t, function.Equality), expr.NewConstant(array)))
 	}
@@ -187,6 +192,9 @@ func (b *binder) column(at ast.Node, cells []*expr.Expr, t *types.Type, how func
 	}
 	return values
 }
+
+// dayShifts holds what the operators mean for a date and a number.
+var dayShifts = map[string]string{"+": "date_add", "-": "date_sub"}
 
 func (b *binder) function(e *ast.Call, s *scope) *expr.Expr {
 	if macro := b.catalog.Macro(e.Name); macro != nil {
@@ -217,6 +225,9 @@ func (b *binder) function(e *ast.Call, s *scope) *expr.Expr {
 	isBound := func(bound *expr.Expr) bool { return bound.Op == expr.Constant && !bound.IsNull() }
 	if e.Name == "between" && len(args) == 3 && (!isBound(args[1]) || !isBound(args[2])) {
 		return b.call(e, "and", b.call(e, ">=", args[0], args[1]), b.call(e, "<=", args[0], args[2]))
+	}
+	if shift := dayShifts[e.Name]; shift != "" && len(args) == 2 && args[0].Type.Kind == types.KindDate && args[1].Type.IsInteger() {
+		return b.call(e, shift, args...)
 	}
 	return b.call(e, e.Name, args...)
 }

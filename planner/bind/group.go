@@ -116,7 +116,7 @@ func (b *binder) groupingBits(e *ast.Call, s *scope) *expr.Expr {
 			failAt(arg, "grouping() takes keys of the GROUP BY, and this is not one")
 		}
 		bit := b.call(e, "&", b.call(e, "shiftright", g.id(), expr.Int(types.Int, int64(len(g.keys)-1-i))), expr.Int(types.BigInt, 1))
-		bits = b.call(e, "+", b.call(e, "+", bits, bits), bit)
+		bits = b.call(e, "|", b.call(e, "shiftleft", bits, expr.Int(types.Int, 1)), bit)
 	}
 	return bits
 }

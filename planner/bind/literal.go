@@ -11,6 +11,7 @@ import (
 	"github.com/skepdb/skep/internal/types"
 	"github.com/skepdb/skep/internal/vector"
 	"github.com/skepdb/skep/parser/ast"
+	"github.com/skepdb/skep/planner/plan"
 )
 
 var suffixedIntegers = map[ast.LiteralKind]*types.Type{
@@ -85,6 +86,23 @@ func decimalLiteral(text string) *expr.Expr {
 		return nil
 	}
 	return wide(t, x)
+}
+
+// trimConstants gives each constant DECIMAL of a query's result just the digits it needs, which is how Hive prints one.
+func (b *binder) trimConstants(r relation) relation {
+	n := r.node
+	if n.Kind == plan.Limit {
+		n = n.Input()
+	}
+	for i := 0; n.Kind == plan.Project && i < len(n.Exprs); i++ {
+		if e := n.Exprs[i]; e.Op == expr.Constant && e.Type.Kind == types.KindDecimal && !e.IsNull() {
+			old := n.Defines[i]
+			n.Exprs[i] = decimalLiteral(e.String())
+			n.Defines[i] = b.ColumnFor(n.Exprs[i])
+			r = r.over(r.node, plan.Mapped(r.values(), plan.Substitution{old.Index: n.Defines[i]}.Apply))
+		}
+	}
+	return r
 }
 
 func wide(t *types.Type, x int128.Int) *expr.Expr {

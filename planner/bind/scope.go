@@ -129,7 +129,7 @@ func (s *scope) resolve(at ast.Node, qualifier []string, name string) *expr.Expr
 		hasAlias := len(qualifier) == 0 && slices.ContainsFunc(s.aliases, func(c column) bool { return c.name == name })
 		var own *column
 		if !hasAlias || !s.prefers(nil) {
-			own = find(s.columns, at, qualifier, name)
+			own = s.find(at, qualifier, name)
 		}
 		if hasAlias && (own == nil || s.prefers(own)) {
 			return find(s.aliases, at, nil, name).value
@@ -142,6 +142,22 @@ func (s *scope) resolve(at ast.Node, qualifier []string, name string) *expr.Expr
 		}
 	}
 	return nil
+}
+
+// find looks first among the keys of a GROUP BY, since after it those are the only columns left.
+func (s *scope) find(at ast.Node, qualifier []string, name string) *column {
+	if s.grouping != nil {
+		var keys []column
+		for _, c := range s.columns {
+			if c.name == name && s.grouping.hasKey(c.value) {
+				keys = append(keys, c)
+			}
+		}
+		if key := find(keys, at, qualifier, name); key != nil {
+			return key
+		}
+	}
+	return find(s.columns, at, qualifier, name)
 }
 
 func (s *scope) hasTable(qualifier []string) bool {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/skepdb/skep/internal/expr"
 	"github.com/skepdb/skep/internal/fault"
+	"github.com/skepdb/skep/internal/function"
 	"github.com/skepdb/skep/internal/types"
 	"github.com/skepdb/skep/parser/ast"
 	"github.com/skepdb/skep/planner/plan"
@@ -85,12 +86,20 @@ func (b *binder) inSubquery(e *ast.In, s *scope, tellsNull bool) *expr.Expr {
 func (b *binder) mightEqual(at ast.Node, s *scope, node *plan.Node, equalities []*expr.Expr) *expr.Expr {
 	if only := equalities[0]; len(equalities) == 1 && only.Is("=") {
 		// anyNull is NULL if there are no rows.
-		call := fault.Must(b.AggregateCall("max", b.MustCall("isnull", only.Args[1])))
+		call := fault.Must(b.AggregateCall("max", b.MustCall("isnull", uncompared(only.Args[1]))))
 		result := b.ColumnFor(call)
 		anyNull := b.await(s, &subquery{at: at, node: plan.NewAggregate(node, nil, []*expr.Expr{result}, []*expr.Expr{call}), value: result})
-		return b.MustCall("and", b.MustCall("isnotnull", anyNull), b.MustCall("or", anyNull, b.MustCall("isnull", only.Args[0])))
+		return b.MustCall("and", b.MustCall("isnotnull", anyNull), b.MustCall("or", anyNull, b.MustCall("isnull", uncompared(only.Args[0]))))
 	}
 	return b.await(s, &subquery{at: at, node: node, conditions: plan.Mapped(equalities, func(e *expr.Expr) *expr.Expr { return b.MustCall("isnotfalse", e) })})
+}
+
+// uncompared returns an operand of = as it was written: text that is not a number differs from every number.
+func uncompared(operand *expr.Expr) *expr.Expr {
+	if operand.Op == expr.Cast && operand.Conversion == function.Equality {
+		return operand.Args[0]
+	}
+	return operand
 }
 
 // attach returns outer with each subquery's result as a column.

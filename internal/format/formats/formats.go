@@ -7,7 +7,9 @@ import (
 
 	"github.com/skepdb/skep/dfs"
 	"github.com/skepdb/skep/internal/format"
+	"github.com/skepdb/skep/internal/format/avro"
 	"github.com/skepdb/skep/internal/format/native"
+	"github.com/skepdb/skep/internal/format/orc"
 	"github.com/skepdb/skep/internal/format/parquet"
 	"github.com/skepdb/skep/internal/format/rcfile"
 	"github.com/skepdb/skep/internal/format/sequencefile"
@@ -26,12 +28,18 @@ func named(name string) entry {
 		return entry{native.Format, native.Schema}
 	case "parquet":
 		return entry{parquet.Format, parquet.Schema}
+	case "orc":
+		return entry{orc.Format, orc.Schema}
+	case "avro":
+		return entry{avro.Format, avro.Schema}
 	case "sequencefile":
 		return entry{Format: sequencefile.Format}
 	case "rcfile":
 		return entry{Format: rcfile.Format}
+	case "text":
+		return entry{Format: text.Format}
 	}
-	return entry{Format: text.Format}
+	panic("no file format is called " + name)
 }
 
 // of returns the format of one of a table's files. A native table can also hold text that was loaded into it.

@@ -80,7 +80,7 @@ func (e *valueExtreme) Add(groups []int32, args []*vector.Vector) {
 		e.addStrings(groups, v)
 	} else {
 		for row, g := range groups {
-			if at := int(e.at[g]); at == 0 || vector.Compare(v, row, e.values, at) == int(e.direction) {
+			if at := int(e.at[g]); at == 0 || e.beats(v, row, e.values, at) {
 				e.keep(g, v, row)
 			}
 		}
@@ -89,6 +89,21 @@ func (e *valueExtreme) Add(groups []int32, args []*vector.Vector) {
 		e.values = e.values.Clone()
 		e.live = e.values.Size()
 	}
+}
+
+// beats reports whether row i of a is the better. As in Hive, a NULL field of a struct is never the better.
+func (e *valueExtreme) beats(a *vector.Vector, i int, b *vector.Vector, j int) bool {
+	if a.IsNull(i) || b.IsNull(j) {
+		return !a.IsNull(i)
+	}
+	if a.Type.Kind == types.KindStruct {
+		for c := range a.Type.Fields {
+			if vector.Compare(a.Child(c), i, b.Child(c), j) != 0 {
+				return e.beats(a.Child(c), i, b.Child(c), j)
+			}
+		}
+	}
+	return vector.Compare(a, i, b, j) == int(e.direction)
 }
 
 func (e *valueExtreme) addStrings(groups []int32, v *vector.Vector) {

@@ -52,10 +52,18 @@ func comparisons() []function.Function {
 // ComparedAs returns the type in which the arguments are compared.
 func ComparedAs(c *function.Call) (*types.Type, error) {
 	ts := c.Types()
+	hasKind := func(kind types.Kind) bool { return c.Args[0].Type.Kind == kind || c.Args[len(ts)-1].Type.Kind == kind }
 	for i, arg := range c.Args {
-		// Text with a time of day must not lose it by becoming a DATE.
-		if arg.Type.IsText() && arg.Value != nil && bytes.ContainsRune(arg.Value.String(0), ':') && ts[0].Kind == types.KindDate {
+		if !arg.Type.IsText() || arg.Value == nil {
+			continue
+		}
+		switch text := arg.Value.String(0); {
+		case hasKind(types.KindDate) && bytes.ContainsRune(text, ':'):
+			// A time of day must not be lost by becoming a DATE.
 			ts[i] = types.Timestamp
+		case hasKind(types.KindChar) && len(text) <= types.MaxCharLength:
+			// A CHAR's padding does not count, and so neither does the constant's.
+			ts[i] = types.Char(types.MaxCharLength)
 		}
 	}
 	return unify(c, ts, func(a, b *types.Type) *types.Type { return types.Comparable(a, b, !c.Env.Lenient) })
@@ -218,7 +226,10 @@ func bindExtreme(sign int) func(*function.Call) (*function.Scalar, error) {
 			if a.IsNumeric() && b.IsNumeric() {
 				return types.Common(a, b)
 			}
-			return types.Comparable(a, b, false)
+			if t := types.Comparable(a, b, false); t != nil || a.IsNested() || b.IsNested() {
+				return t
+			}
+			return types.String
 		})
 		return &function.Scalar{
 			Signature: function.Signature{Params: repeat(t, len(c.Args)), Result: t},

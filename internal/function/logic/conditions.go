@@ -1,6 +1,7 @@
 package logic
 
 import (
+	"github.com/skepdb/skep/internal/convert"
 	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/function"
 	"github.com/skepdb/skep/internal/simd"
@@ -125,18 +126,26 @@ func bindCoalesce(c *function.Call) (*function.Scalar, error) {
 }
 
 func bindNullIf(c *function.Call) (*function.Scalar, error) {
-	if err := c.CheckCount(2, 2); err != nil {
+	signature, err := compared(c, 2, true)
+	if err != nil {
 		return nil, err
 	}
-	scalar, err := bindCoalesce(c)
-	same := comparer{wanted: equal}
-	var rows []int32
-	scalar.Kernel = func(args []*vector.Vector, out *vector.Vector) {
-		out.Alias(args[0])
-		rows = vector.Resize(rows, out.Len())
-		for _, row := range vector.Without(same.choose(args, rows), args[1].Nulls()) {
-			out.SetNull(int(row))
+	casts, operands := make([]*function.Scalar, 2), []*vector.Vector{{}, {}}
+	for i, arg := range c.Args {
+		if casts[i], err = convert.New(arg.Type, signature.Params[i], signature.Conversion, c.Env); err != nil {
+			return nil, err
 		}
 	}
-	return scalar, err
+	same := comparer{wanted: equal}
+	var rows []int32
+	return &function.Scalar{Signature: function.Signature{Result: c.Args[0].Type}, SeesNulls: true, Kernel: func(args []*vector.Vector, out *vector.Vector) {
+		for i, cast := range casts {
+			cast.Run(args[i:i+1], out.Len(), operands[i])
+		}
+		out.Alias(args[0])
+		rows = vector.Resize(rows, out.Len())
+		for _, row := range vector.Without(vector.Without(same.choose(operands, rows), operands[0].Nulls()), operands[1].Nulls()) {
+			out.SetNull(int(row))
+		}
+	}}, nil
 }

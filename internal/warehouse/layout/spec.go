@@ -40,7 +40,7 @@ func WriteSpec(storage catalog.Storage, columns []catalog.Column, tablePropertie
 }
 
 func specOf(storage catalog.Storage, columns []catalog.Column, tableProperties map[string]string, s *settings.Settings) *format.Spec {
-	session := s.WithPrefix("hive.exec.compress.output", "mapreduce.output.fileoutputformat.", "textinputformat.",
+	session := s.WithPrefix(string(settings.Lenient), "hive.exec.compress.output", "mapreduce.output.fileoutputformat.", "textinputformat.",
 		"parquet.", "orc.", "avro.output.", "hive.parquet.", "hive.exec.orc.", "hive.lazysimple.", "hive.io.rcfile.")
 	spec := &format.Spec{
 		Format:     storage.Format,
