@@ -25,8 +25,8 @@ var snappyTable = sync.OnceValue(func() *snappyTables {
 	t := new(snappyTables)
 	for tag := range t.lengths {
 		length, offset, extra := snappyTag(tag)
-		if kind := tag & 3; kind == snappyLiteral || kind == snappyCopy4 {
-			length, extra = math.MaxInt32, 0 // too long for the kernel
+		if tag&3 == snappyLiteral {
+			length, extra = math.MaxInt32, 0 // too long for a copy
 		}
 		t.lengths[tag], t.offsets[tag], t.masks[tag] = uint32(length), uint32(offset), 1<<(8*extra)-1
 	}

@@ -78,7 +78,9 @@ func survey(in, end, results, tables reg.Register) {
 	build.VPSLLW(operand.U8(3), tagAt, is)
 	build.VPBLENDVB(is, laterKinds, kinds, kinds)
 	build.VPADDB(one, skip, skip)
-	build.VPADDB(kinds, skip, skip) // a copy's kind is also the size of its offset
+	build.VPADDB(kinds, skip, skip) // a copy's kind is also the size of its offset, but 3 stands for 4
+	build.VPCMPEQB(kinds, three, is)
+	build.VPSUBB(is, skip, skip)
 	build.VMOVDQU(skip, kit.At(p, results, steps, 1))
 	build.ADDQ(operand.U8(2*register), p)
 	build.CMPQ(p, end)
@@ -154,7 +156,7 @@ func main() {
 	jump(build.JHI, "long")
 	afterCopy()
 
-	// A copy that reads its own output repeats a pattern. Tags that are not a short copy come here too.
+	// A copy that reads its own output repeats a pattern. Literals that no copy follows come here too.
 	build.Label("overlap")
 	build.CMPL(offset.As32(), operand.U8(register))
 	jump(build.JHI, "long")
