@@ -37,7 +37,6 @@ func (s *statement) dfs(command *ast.Dfs) {
 	if err != nil {
 		warehouse.Fail(command, "dfs: %v", err)
 	}
-	s.End() // so that the blocks of removed files go at once
 	fault.Check(s.session.Dfs(s.Context, args, nil))
 }
 
@@ -45,7 +44,6 @@ func (s *statement) dfs(command *ast.Dfs) {
 const outputGrace = time.Second
 
 func (s *statement) shell(shell *ast.Shell) {
-	s.End() // the command may run for long
 	command := exec.CommandContext(s.Context, "/bin/sh", "-c", shell.Command)
 	command.Stdout, command.Stderr, command.WaitDelay = s.session.options.Output, s.Notices, outputGrace
 	err := command.Run()

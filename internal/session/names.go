@@ -52,7 +52,7 @@ func (s *Session) Usage(function string) string {
 // Files lists the names in a folder, with a slash after those of folders.
 func (s *Session) Files(folder string) []string {
 	return s.names(func(scope *warehouse.Scope) (names []string) {
-		for _, f := range fault.Must(scope.Reader.List(scope.Path(cmp.Or(folder, "."), false))) {
+		for _, f := range fault.Must(scope.Reader().List(scope.Path(cmp.Or(folder, "."), false))) {
 			if names = append(names, f.Path.Base()); f.IsDir {
 				names[len(names)-1] += "/"
 			}

@@ -48,7 +48,7 @@ func (s *Scope) WithSchema(t *catalog.Table) *catalog.Table {
 }
 
 func (s *Scope) readSchema(url string) string {
-	f, err := s.Reader.Stat(s.Path(url, false))
+	f, err := s.Reader().Stat(s.Path(url, false))
 	if err != nil {
 		fault.Raisef("%s: %v", schemaURLProperty, err)
 	} else if f.IsDir || f.Size > maxSchemaSize {

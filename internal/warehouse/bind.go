@@ -36,7 +36,7 @@ func (s *Scope) Table(name ast.TableName) (table *plan.Table, view *bind.View, e
 // BucketsOf returns how a table is clustered.
 func BucketsOf(t *catalog.Table) plan.Buckets {
 	declared := t.Storage.Buckets
-	buckets := plan.Buckets{Count: declared.Count}
+	buckets := plan.Buckets{Count: declared.Count, OldHash: t.Properties["bucketing_version"] == "1"}
 	for _, name := range declared.Columns {
 		buckets.Columns = append(buckets.Columns, IndexOf(t.Columns, name))
 	}
@@ -68,7 +68,7 @@ func (s *Scope) ClassOf(name string) string {
 		return class
 	} else if s.Functions.Lookup(name) != nil {
 		return ""
-	} else if f := Optional(s.Reader.Function(s.FunctionName(name))); f != nil {
+	} else if f := Optional(s.Reader().Function(s.FunctionName(name))); f != nil {
 		return f.Class
 	}
 	return ""

@@ -24,7 +24,7 @@ func Optional[T any](found T, err error) (none T) {
 
 // Databases lists the databases.
 func (s *Scope) Databases() []string {
-	return slices.DeleteFunc(fault.Must(s.Reader.Databases()), isTemporaryDatabase)
+	return slices.DeleteFunc(fault.Must(s.Reader().Databases()), isTemporaryDatabase)
 }
 
 // FindDatabase returns a database, or nil. The empty name is the current one.
@@ -32,7 +32,7 @@ func (s *Scope) FindDatabase(name string) *catalog.Database {
 	if isTemporaryDatabase(name) {
 		return nil
 	}
-	d := Optional(s.Reader.Database(cmp.Or(name, s.Database)))
+	d := Optional(s.Reader().Database(cmp.Or(name, s.Database)))
 	if d != nil && d.Location == catalog.Warehouse() {
 		d.Location = s.Root()
 	}
@@ -67,9 +67,9 @@ func (s *Scope) Path(text string, local bool) dfs.Path {
 
 // Tables lists the tables and views of a database that exists, temporary ones included.
 func (s *Scope) Tables(database string) []string {
-	names := fault.Must(s.Reader.Tables(database))
+	names := fault.Must(s.Reader().Tables(database))
 	if s.temporary.name != "" {
-		names = append(names, Optional(s.Reader.Tables(s.temporary.database(database)))...)
+		names = append(names, Optional(s.Reader().Tables(s.temporary.database(database)))...)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
@@ -81,11 +81,11 @@ func (s *Scope) FindTable(name ast.TableName) *catalog.Table {
 	if isTemporaryDatabase(database) {
 		return nil
 	} else if s.temporary.name != "" {
-		if t := Optional(s.Reader.Table(s.temporary.database(database), name.Name)); t != nil {
+		if t := Optional(s.Reader().Table(s.temporary.database(database), name.Name)); t != nil {
 			return t
 		}
 	}
-	return Optional(s.Reader.Table(database, name.Name))
+	return Optional(s.Reader().Table(database, name.Name))
 }
 
 // NeedTable returns a table or a view that must exist.

@@ -103,7 +103,7 @@ func (s *Scope) Matching(t *catalog.Table, spec ast.PartitionSpec) (matching []*
 func (s *Scope) MatchingValues(t *catalog.Table, spec ast.PartitionSpec) [][]string {
 	all := [][]string{nil}
 	if len(t.PartitionKeys) > 0 {
-		all = fault.Must(s.Reader.PartitionValues(t))
+		all = fault.Must(s.Reader().PartitionValues(t))
 	}
 	for _, v := range spec {
 		if i := keyOf(t, v); v.Value != nil {
@@ -154,7 +154,7 @@ func (s *Scope) FindPartition(t *catalog.Table, values []string) *catalog.Partit
 	if len(t.PartitionKeys) == 0 {
 		return &catalog.Partition{Columns: t.Columns, Storage: t.Storage, Properties: t.Properties}
 	}
-	return Optional(s.Reader.Partition(t, values))
+	return Optional(s.Reader().Partition(t, values))
 }
 
 // PutPartition saves a partition.

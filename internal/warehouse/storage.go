@@ -51,6 +51,7 @@ func (s *Scope) cached(name ast.TableName) *cachedTable {
 	if entry := s.isolated[key]; entry != nil {
 		return entry
 	}
+	s.Reader()
 	generation, version := fault.Must(s.snapshot.Generation()), s.Settings.Version()
 	if c := &s.cache; c.tables == nil || c.generation != generation || c.settings != version {
 		*c = tableCache{generation, version, map[ast.TableName]*cachedTable{}}

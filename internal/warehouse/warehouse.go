@@ -49,11 +49,12 @@ type Queries interface {
 type Scope struct {
 	*Warehouse
 	Context context.Context
-	Reader  catalog.Reader
 	Queries Queries
 	// Used is the tables and views that the binder has been given.
 	Used []*catalog.Table
 
+	// reader is the snapshot, or in a Change the transaction.
+	reader   catalog.Reader
 	snapshot *catalog.Snapshot
 	// read holds the files that the planner has been given, by folder.
 	read     map[dfs.Path][]dfs.File
@@ -62,15 +63,24 @@ type Scope struct {
 
 // Begin returns the scope of a statement, which the caller must End. It reads nothing yet.
 func (w *Warehouse) Begin(ctx context.Context) *Scope {
-	snapshot := w.Catalog.Snapshot()
-	return &Scope{
-		Warehouse: w, Context: ctx, Reader: snapshot,
-		snapshot: snapshot, read: map[dfs.Path][]dfs.File{}, isolated: map[ast.TableName]*cachedTable{},
+	return &Scope{Warehouse: w, Context: ctx, read: map[dfs.Path][]dfs.File{}, isolated: map[ast.TableName]*cachedTable{}}
+}
+
+// Reader returns the catalog. Its first call takes the statement's snapshot.
+func (s *Scope) Reader() catalog.Reader {
+	if s.reader == nil {
+		s.snapshot = s.Catalog.Snapshot()
+		s.reader = s.snapshot
 	}
+	return s.reader
 }
 
 // End lets go of the statement's snapshot.
-func (s *Scope) End() { s.snapshot.Release() }
+func (s *Scope) End() {
+	if s.snapshot != nil {
+		s.snapshot.Release()
+	}
+}
 
 // Change is a scope that reads and writes a transaction.
 type Change struct {
@@ -80,9 +90,10 @@ type Change struct {
 
 // Update commits all that change does, or nothing if it raises an error.
 func (s *Scope) Update(change func(*Change)) {
+	s.Reader() // for the queries that the change may check
 	fault.Check(s.Catalog.Update(s.Context, func(tx *catalog.Tx) error {
 		c := &Change{Scope: *s, Tx: tx}
-		c.Reader = tx
+		c.reader = tx
 		return fault.Catch(func() {
 			c.sweepTemporaries()
 			change(c)

@@ -55,7 +55,7 @@ func (a *alteration) apply() {
 	case *ast.DropPartitions:
 		a.dropPartitions(action)
 	default:
-		a.NeedStored(a.AlterTable.Table, "this change")
+		a.NeedStored(a.Table, "this change")
 		a.applyToStorage()
 	}
 }
@@ -146,7 +146,7 @@ func (a *alteration) unsetProperties(unset *ast.UnsetProperties) {
 			case key == "comment" && !unset.Serde:
 				a.table.Comment = ""
 			case !unset.IfExists && !unset.Serde:
-				fail(a, "%s has no property '%s'%s", a.AlterTable.Table, key, suggest.Hint(key, slices.Collect(maps.Keys(*properties))))
+				fail(a, "%s has no property '%s'%s", a.Table, key, suggest.Hint(key, slices.Collect(maps.Keys(*properties))))
 			}
 		}
 	})

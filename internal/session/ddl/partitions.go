@@ -67,7 +67,7 @@ func (a *alteration) renamePartition(to ast.PartitionSpec) {
 func (a *alteration) exchangePartitions(exchange *ast.ExchangePartition) {
 	from := a.NeedStored(exchange.From, "EXCHANGE PARTITION")
 	if !warehouse.SameColumns(from.Columns, a.table.Columns) || !warehouse.SameColumns(from.PartitionKeys, a.table.PartitionKeys) {
-		fail(exchange.From, "%s and %s must have the same columns and partition columns", exchange.From, a.AlterTable.Table)
+		fail(exchange.From, "%s and %s must have the same columns and partition columns", exchange.From, a.Table)
 	}
 	for _, p := range a.NeedMatching(from, exchange.Spec) {
 		a.transfer(from, p, p.Values, true)
@@ -77,7 +77,7 @@ func (a *alteration) exchangePartitions(exchange *ast.ExchangePartition) {
 // transfer makes a partition of some table the altered table's partition with the given values.
 func (a *alteration) transfer(from *catalog.Table, p *catalog.Partition, values []string, moveFiles bool) {
 	if a.FindPartition(a.table, values) != nil {
-		fail(a, "%s already has the partition %s", a.AlterTable.Table, catalog.PartitionName(a.table.PartitionKeys, values))
+		fail(a, "%s already has the partition %s", a.Table, catalog.PartitionName(a.table.PartitionKeys, values))
 	}
 	fault.Check(a.Tx.DropPartition(from, p.Values))
 	if folder := a.table.NewPartition(values).Storage.Location; moveFiles && folder != p.Storage.Location {

@@ -43,7 +43,7 @@ func NewTable(s *warehouse.Scope, create *ast.CreateTable, selected []types.Fiel
 	if create.Temporary {
 		database = s.TemporaryDatabase(database.Name)
 	}
-	if warehouse.Optional(s.Reader.Table(database.Name, create.Table.Name)) != nil {
+	if warehouse.Optional(s.Reader().Table(database.Name, create.Table.Name)) != nil {
 		if !create.IfNotExists {
 			fail(create.Table, "%s already exists", create.Table)
 		}

@@ -65,7 +65,7 @@ func Load(s *warehouse.Scope, load *ast.Load) {
 // sources returns the files that the statement names, and those in the folders that it names.
 func sources(s *warehouse.Scope, load *ast.Load) (files []dfs.File) {
 	pattern := s.Path(load.Path, load.Local)
-	for _, match := range fault.Must(s.Reader.Glob(pattern)) {
+	for _, match := range fault.Must(s.Reader().Glob(pattern)) {
 		if !dfs.IsHidden(match.Path.Base()) || match.Path == pattern {
 			files = append(files, s.Files(match.Path)...)
 		}

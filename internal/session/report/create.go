@@ -160,12 +160,12 @@ func tableElements(t *catalog.Table) []string {
 
 func constraintText(c catalog.Constraint) string {
 	text := string(c.Kind)
-	if c.Kind == catalog.Check {
+	switch {
+	case c.Kind == catalog.Check:
 		text += " (" + c.Expression + ")"
-	} else if c.Kind == catalog.Default {
+	case c.Kind == catalog.Default:
 		text += " " + c.Expression
-	}
-	if len(c.Columns) > 0 && c.Kind != catalog.Check {
+	case len(c.Columns) > 0:
 		text += " " + nameList(c.Columns)
 	}
 	if c.Kind == catalog.ForeignKey {

@@ -15,7 +15,7 @@ import (
 // FunctionNames lists the built-in functions, the macros, and the names that CREATE FUNCTION has given.
 func FunctionNames(s *warehouse.Scope) []string {
 	names := slices.AppendSeq(slices.AppendSeq(s.Functions.Names(), maps.Keys(s.Macros)), maps.Keys(s.Classes))
-	for _, f := range fault.Must(s.Reader.Functions()) {
+	for _, f := range fault.Must(s.Reader().Functions()) {
 		names = append(names, f.Database+"."+f.Name)
 	}
 	slices.Sort(names)
