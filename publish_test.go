@@ -180,3 +180,15 @@ func TestColumnsFromAnAvroSchema(t *testing.T) {
 	writeFile(t, folder, "r.avsc", fmt.Sprintf(record, `,{"name":"b","type":"string","default":"x"}`))
 	u.want("SELECT * FROM t", "1,x")
 }
+
+func TestAPartitionKeepsItsColumnsAsInHive(t *testing.T) {
+	for storage, rows := range map[string]string{"TEXTFILE": "NULL|NULL", "ORC": "NULL|3"} {
+		u := newUser(t)
+		u.want("CREATE TABLE t (a INT) PARTITIONED BY (p INT) STORED AS "+storage+`; INSERT INTO t VALUES (1, 1);
+			ALTER TABLE t ADD COLUMNS (b INT); INSERT INTO t VALUES (2, 3, 1); SELECT b FROM t`, rows)
+		if warned := strings.Contains(u.output.String(), "CASCADE"); warned != (storage == "TEXTFILE") {
+			t.Errorf("%s: the notices are %q", storage, &u.output)
+		}
+		u.want("ALTER TABLE t REPLACE COLUMNS (a INT, b INT) CASCADE; SELECT b FROM t", "NULL|3")
+	}
+}

@@ -28,7 +28,7 @@ func (s *statement) rewrite(name ast.TableName, t *catalog.Table, spec ast.Parti
 	for _, p := range s.NeedMatching(t, spec) {
 		if policy := layout.Merged(p.Storage.SerDeProperties, t.Properties)["skep.malformed"]; policy == "null" || policy == "skip" {
 			warehouse.Fail(name, "rewriting %s would lose its malformed lines for good; use INSERT OVERWRITE if that is meant", name)
-		} else if !warehouse.SameColumns(p.Columns, t.Columns) && !warehouse.HasSchema(t) {
+		} else if !warehouse.SameColumns(p.Columns, t.Columns) && !s.ReadsWithTableColumns(t, p) {
 			warehouse.Fail(name, "partition %s has other columns than the table; update it first with ALTER TABLE ... REPLACE COLUMNS (...) CASCADE",
 				catalog.PartitionName(t.PartitionKeys, p.Values))
 		}

@@ -40,6 +40,7 @@ const (
 	DefaultPartition  Key = "hive.exec.default.partition.name"
 	CheckFileFormat   Key = "hive.fileformat.check"
 	CheckColumnChange Key = "hive.metastore.disallow.incompatible.col.type.changes"
+	SchemaEvolution   Key = "hive.exec.schema.evolution"
 	IgnoreMissing     Key = "hive.exec.drop.ignorenonexistent"
 	MsckValidation    Key = "hive.msck.path.validation"
 
@@ -96,6 +97,7 @@ var definitions = map[Key]definition{
 	DefaultPartition:  {catalog.DefaultPartition, checkNotEmpty},
 	CheckFileFormat:   {"true", checkFlag},
 	CheckColumnChange: {"true", checkFlag},
+	SchemaEvolution:   {"true", checkFlag},
 	IgnoreMissing:     {"true", checkFlag},
 	MsckValidation:    {"throw", oneOf("throw", "skip", "ignore")},
 

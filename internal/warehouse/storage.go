@@ -10,6 +10,7 @@ import (
 	"github.com/skepdb/skep/internal/format"
 	"github.com/skepdb/skep/internal/format/formats"
 	"github.com/skepdb/skep/internal/literal"
+	"github.com/skepdb/skep/internal/settings"
 	"github.com/skepdb/skep/internal/types"
 	"github.com/skepdb/skep/internal/vector"
 	"github.com/skepdb/skep/internal/warehouse/layout"
@@ -138,13 +139,19 @@ func (s *Scope) withSpec(t *cachedTable, partition *catalog.Partition) *cachedPa
 	p := &cachedPartition{Partition: partition}
 	if t.last != nil && sameLayout(t.last.Partition, partition) {
 		p.spec = t.last.spec
-	} else if HasSchema(t.table) && p.Storage.Format == layout.Avro { // which reads older files by its own rules
+	} else if s.ReadsWithTableColumns(t.table, partition) {
 		p.spec = layout.ReadSpec(p.Storage, t.table.Columns, t.table.Properties, s.Settings)
 	} else {
 		p.spec = layout.ReadSpec(p.Storage, p.Columns, t.table.Properties, s.Settings)
 	}
 	t.last = p
 	return p
+}
+
+// ReadsWithTableColumns reports whether a partition's own columns are passed over, because its format can
+// show old files through the table's. Hive does so for ORC, and for Avro with a schema.
+func (s *Scope) ReadsWithTableColumns(t *catalog.Table, p *catalog.Partition) bool {
+	return p.Storage.Format == layout.ORC && s.Settings.Flag(settings.SchemaEvolution) || p.Storage.Format == layout.Avro && HasSchema(t)
 }
 
 func sameLayout(a, b *catalog.Partition) bool {

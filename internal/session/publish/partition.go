@@ -49,7 +49,7 @@ func prepare(c *warehouse.Change, t *catalog.Table, existing *catalog.Partition,
 		fault.Raisef("partition %s of %s holds files in an older format than the table's; name it in PARTITION (...), or overwrite it",
 			catalog.PartitionName(t.PartitionKeys, values), warehouse.NameOf(t))
 	}
-	if !warehouse.SameColumns(p.Columns, t.Columns) && !warehouse.HasSchema(t) {
+	if !warehouse.SameColumns(p.Columns, t.Columns) && !c.ReadsWithTableColumns(t, p) {
 		layout.Resize(&p.Storage, len(t.Columns), len(p.Columns))
 		c.Noticef("Warning: partition %s of %s is still read with its old columns, as in Hive. ALTER TABLE ... REPLACE COLUMNS (...) CASCADE updates it.",
 			catalog.PartitionName(t.PartitionKeys, values), warehouse.NameOf(t))
