@@ -24,7 +24,7 @@ func unpackHighPortable(words []int64, packed []byte, width uint, base int64, si
 }
 
 // Varints decodes zigzag base-128 numbers into words. It stops early at one that is cut short
-// or beyond 64 bits, and returns how many words it set from how many bytes.
+// or beyond 64 bits, and returns how many words it set from how many bytes. The rest become arbitrary.
 func Varints(words []int64, data []byte) (done, used int) {
 	for done < len(words) {
 		fast, size := varintsFast(words[done:], data[used:])

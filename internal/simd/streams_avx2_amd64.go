@@ -6,4 +6,7 @@ package simd
 func unpackHighAVX2(words *int64, packed *byte, n int, width int, base int64, zigzag int64, plan *[20]uint64)
 
 //go:noescape
+func shortVarintsAVX2(words *int64, n int, data *byte, size int, plan *byte) (done int, used int)
+
+//go:noescape
 func varintsAVX2(words *int64, n int, data *byte, size int) (done int, used int)

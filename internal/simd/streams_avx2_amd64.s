@@ -61,6 +61,208 @@ loop:
 	VZEROUPPER
 	RET
 
+// func shortVarintsAVX2(words *int64, n int, data *byte, size int, plan *byte) (done int, used int)
+// Requires: AVX, AVX2, BMI2
+TEXT ·shortVarintsAVX2(SB), NOSPLIT, $0-56
+	MOVQ         words+0(FP), AX
+	MOVQ         n+8(FP), CX
+	MOVQ         data+16(FP), DX
+	MOVQ         size+24(FP), BX
+	MOVQ         plan+32(FP), SI
+	MOVQ         $0x7f7f7f7f7f7f7f7f, DI
+	VMOVQ        DI, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         $0x8001800180018001, DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         $0x4000000140000001, DI
+	VMOVQ        DI, X2
+	VPBROADCASTQ X2, Y2
+	XORQ         DI, DI
+	XORQ         R8, R8
+	SUBQ         $0x40, BX
+	SUBQ         $0x40, CX
+
+block:
+	CMPQ         R8, BX
+	JGT          end
+	CMPQ         DI, CX
+	JGT          end
+	VMOVDQU      (DX)(R8*1), Y3
+	VPMOVMSKB    Y3, R9
+	VMOVDQU      32(DX)(R8*1), Y3
+	VPMOVMSKB    Y3, R10
+	SHLQ         $0x20, R10
+	ORQ          R10, R9
+	MOVBQZX      R9, R11
+	MOVBQZX      8192(SI)(R11*1), R10
+	MOVBQZX      8448(SI)(R11*1), R12
+	SHRXQ        R10, R9, R9
+	SHLQ         $0x05, R11
+	VPBROADCASTQ (DX)(R8*1), Y3
+	VPAND        Y0, Y3, Y3
+	VPSHUFB      (SI)(R11*1), Y3, Y3
+	VPMADDUBSW   Y3, Y1, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VPSLLD       $0x1f, Y3, Y4
+	VPSRAD       $0x1f, Y4, Y4
+	VPSRLD       $0x01, Y3, Y3
+	VPXOR        Y4, Y3, Y3
+	VPUNPCKLDQ   Y4, Y3, Y5
+	VMOVDQU      Y5, (AX)(DI*8)
+	VPUNPCKHDQ   Y4, Y3, Y3
+	VMOVDQU      Y3, 32(AX)(DI*8)
+	ADDQ         R10, R8
+	ADDQ         R12, DI
+	MOVBQZX      R9, R11
+	MOVBQZX      8192(SI)(R11*1), R10
+	MOVBQZX      8448(SI)(R11*1), R12
+	SHRXQ        R10, R9, R9
+	SHLQ         $0x05, R11
+	VPBROADCASTQ (DX)(R8*1), Y3
+	VPAND        Y0, Y3, Y3
+	VPSHUFB      (SI)(R11*1), Y3, Y3
+	VPMADDUBSW   Y3, Y1, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VPSLLD       $0x1f, Y3, Y4
+	VPSRAD       $0x1f, Y4, Y4
+	VPSRLD       $0x01, Y3, Y3
+	VPXOR        Y4, Y3, Y3
+	VPUNPCKLDQ   Y4, Y3, Y5
+	VMOVDQU      Y5, (AX)(DI*8)
+	VPUNPCKHDQ   Y4, Y3, Y3
+	VMOVDQU      Y3, 32(AX)(DI*8)
+	ADDQ         R10, R8
+	ADDQ         R12, DI
+	MOVBQZX      R9, R11
+	MOVBQZX      8192(SI)(R11*1), R10
+	MOVBQZX      8448(SI)(R11*1), R12
+	SHRXQ        R10, R9, R9
+	SHLQ         $0x05, R11
+	VPBROADCASTQ (DX)(R8*1), Y3
+	VPAND        Y0, Y3, Y3
+	VPSHUFB      (SI)(R11*1), Y3, Y3
+	VPMADDUBSW   Y3, Y1, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VPSLLD       $0x1f, Y3, Y4
+	VPSRAD       $0x1f, Y4, Y4
+	VPSRLD       $0x01, Y3, Y3
+	VPXOR        Y4, Y3, Y3
+	VPUNPCKLDQ   Y4, Y3, Y5
+	VMOVDQU      Y5, (AX)(DI*8)
+	VPUNPCKHDQ   Y4, Y3, Y3
+	VMOVDQU      Y3, 32(AX)(DI*8)
+	ADDQ         R10, R8
+	ADDQ         R12, DI
+	MOVBQZX      R9, R11
+	MOVBQZX      8192(SI)(R11*1), R10
+	MOVBQZX      8448(SI)(R11*1), R12
+	SHRXQ        R10, R9, R9
+	SHLQ         $0x05, R11
+	VPBROADCASTQ (DX)(R8*1), Y3
+	VPAND        Y0, Y3, Y3
+	VPSHUFB      (SI)(R11*1), Y3, Y3
+	VPMADDUBSW   Y3, Y1, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VPSLLD       $0x1f, Y3, Y4
+	VPSRAD       $0x1f, Y4, Y4
+	VPSRLD       $0x01, Y3, Y3
+	VPXOR        Y4, Y3, Y3
+	VPUNPCKLDQ   Y4, Y3, Y5
+	VMOVDQU      Y5, (AX)(DI*8)
+	VPUNPCKHDQ   Y4, Y3, Y3
+	VMOVDQU      Y3, 32(AX)(DI*8)
+	ADDQ         R10, R8
+	ADDQ         R12, DI
+	MOVBQZX      R9, R11
+	MOVBQZX      8192(SI)(R11*1), R10
+	MOVBQZX      8448(SI)(R11*1), R12
+	SHRXQ        R10, R9, R9
+	SHLQ         $0x05, R11
+	VPBROADCASTQ (DX)(R8*1), Y3
+	VPAND        Y0, Y3, Y3
+	VPSHUFB      (SI)(R11*1), Y3, Y3
+	VPMADDUBSW   Y3, Y1, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VPSLLD       $0x1f, Y3, Y4
+	VPSRAD       $0x1f, Y4, Y4
+	VPSRLD       $0x01, Y3, Y3
+	VPXOR        Y4, Y3, Y3
+	VPUNPCKLDQ   Y4, Y3, Y5
+	VMOVDQU      Y5, (AX)(DI*8)
+	VPUNPCKHDQ   Y4, Y3, Y3
+	VMOVDQU      Y3, 32(AX)(DI*8)
+	ADDQ         R10, R8
+	ADDQ         R12, DI
+	MOVBQZX      R9, R11
+	MOVBQZX      8192(SI)(R11*1), R10
+	MOVBQZX      8448(SI)(R11*1), R12
+	SHRXQ        R10, R9, R9
+	SHLQ         $0x05, R11
+	VPBROADCASTQ (DX)(R8*1), Y3
+	VPAND        Y0, Y3, Y3
+	VPSHUFB      (SI)(R11*1), Y3, Y3
+	VPMADDUBSW   Y3, Y1, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VPSLLD       $0x1f, Y3, Y4
+	VPSRAD       $0x1f, Y4, Y4
+	VPSRLD       $0x01, Y3, Y3
+	VPXOR        Y4, Y3, Y3
+	VPUNPCKLDQ   Y4, Y3, Y5
+	VMOVDQU      Y5, (AX)(DI*8)
+	VPUNPCKHDQ   Y4, Y3, Y3
+	VMOVDQU      Y3, 32(AX)(DI*8)
+	ADDQ         R10, R8
+	ADDQ         R12, DI
+	MOVBQZX      R9, R11
+	MOVBQZX      8192(SI)(R11*1), R10
+	MOVBQZX      8448(SI)(R11*1), R12
+	SHRXQ        R10, R9, R9
+	SHLQ         $0x05, R11
+	VPBROADCASTQ (DX)(R8*1), Y3
+	VPAND        Y0, Y3, Y3
+	VPSHUFB      (SI)(R11*1), Y3, Y3
+	VPMADDUBSW   Y3, Y1, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VPSLLD       $0x1f, Y3, Y4
+	VPSRAD       $0x1f, Y4, Y4
+	VPSRLD       $0x01, Y3, Y3
+	VPXOR        Y4, Y3, Y3
+	VPUNPCKLDQ   Y4, Y3, Y5
+	VMOVDQU      Y5, (AX)(DI*8)
+	VPUNPCKHDQ   Y4, Y3, Y3
+	VMOVDQU      Y3, 32(AX)(DI*8)
+	ADDQ         R10, R8
+	ADDQ         R12, DI
+	MOVBQZX      R9, R11
+	MOVBQZX      8192(SI)(R11*1), R10
+	MOVBQZX      8448(SI)(R11*1), R12
+	SHRXQ        R10, R9, R9
+	SHLQ         $0x05, R11
+	VPBROADCASTQ (DX)(R8*1), Y3
+	VPAND        Y0, Y3, Y3
+	VPSHUFB      (SI)(R11*1), Y3, Y3
+	VPMADDUBSW   Y3, Y1, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VPSLLD       $0x1f, Y3, Y4
+	VPSRAD       $0x1f, Y4, Y4
+	VPSRLD       $0x01, Y3, Y3
+	VPXOR        Y4, Y3, Y3
+	VPUNPCKLDQ   Y4, Y3, Y5
+	VMOVDQU      Y5, (AX)(DI*8)
+	VPUNPCKHDQ   Y4, Y3, Y3
+	VMOVDQU      Y3, 32(AX)(DI*8)
+	ADDQ         R10, R8
+	ADDQ         R12, DI
+	TESTQ        R10, R10
+	JNZ          block
+
+end:
+	MOVQ DI, done+40(FP)
+	MOVQ R8, used+48(FP)
+	VZEROUPPER
+	RET
+
 // func varintsAVX2(words *int64, n int, data *byte, size int) (done int, used int)
 // Requires: AVX, AVX2, BMI, BMI2
 TEXT ·varintsAVX2(SB), NOSPLIT, $0-48
@@ -76,31 +278,31 @@ TEXT ·varintsAVX2(SB), NOSPLIT, $0-48
 block:
 	CMPQ      DI, BX
 	JGT       end
-	MOVQ      DI, R11
 	VMOVDQU   (DX)(DI*1), Y0
 	VPMOVMSKB Y0, R9
 	VMOVDQU   32(DX)(DI*1), Y0
 	VPMOVMSKB Y0, R10
 	SHLQ      $0x20, R10
 	ORQ       R10, R9
+	MOVQ      DI, R10
 	XORQ      $-1, R9
 	JZ        end
 
 number:
-	MOVQ    (DX)(DI*1), R10
-	MOVQ    R10, R12
+	MOVQ    (DX)(DI*1), R11
+	MOVQ    R11, R12
 	ORQ     R8, R12
 	XORQ    $-1, R12
 	JZ      end
 	BLSMSKQ R12, R12
-	ANDQ    R12, R10
-	PEXTQ   R8, R10, R10
-	SHRQ    $0x01, R10
+	ANDQ    R12, R11
+	PEXTQ   R8, R11, R11
+	SHRQ    $0x01, R11
 	SBBQ    R12, R12
-	XORQ    R12, R10
-	MOVQ    R10, (AX)(SI*8)
+	XORQ    R12, R11
+	MOVQ    R11, (AX)(SI*8)
 	TZCNTQ  R9, DI
-	LEAQ    1(R11)(DI*1), DI
+	LEAQ    1(R10)(DI*1), DI
 	INCQ    SI
 	CMPQ    SI, CX
 	JEQ     end

@@ -30,16 +30,16 @@ func TestVarintsMatchPortable(t *testing.T) {
 	for range 2000 {
 		var data []byte
 		shift := r.Intn(64)
-		for range r.Intn(200) {
+		for range r.Intn(600) {
 			data = binary.AppendVarint(data, int64(r.Uint64())>>(shift+r.Intn(64-shift)))
 		}
 		for at, end := r.Intn(len(data)+1), r.Intn(len(data)+1); at < end; at++ {
 			data[at] |= 0x80
 		}
-		n := r.Intn(200)
+		n := r.Intn(600)
 		got, want := make([]int64, n), make([]int64, n)
 		done, used := Varints(got, data)
-		if wantDone, wantUsed := varintsPortable(want, data); done != wantDone || used != wantUsed || !slices.Equal(got, want) {
+		if wantDone, wantUsed := varintsPortable(want, data); done != wantDone || used != wantUsed || !slices.Equal(got[:done], want[:done]) {
 			t.Fatalf("%x: got %v from %d bytes, want %v from %d", data, got[:done], used, want[:wantDone], wantUsed)
 		}
 	}

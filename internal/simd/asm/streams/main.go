@@ -11,6 +11,7 @@ import (
 
 func main() {
 	unpackHigh()
+	shortVarints()
 	varints()
 	build.Generate()
 }
@@ -64,14 +65,8 @@ func varints() {
 	build.Label("block")
 	build.CMPQ(used, size)
 	build.JGT(operand.LabelRef("end"))
-	ends, high, block, bytes := build.GP64(), build.GP64(), build.GP64(), build.YMM()
+	ends, block := topBits(data, used), build.GP64()
 	build.MOVQ(used, block)
-	build.VMOVDQU(kit.At(data, used, 0, 1), bytes)
-	build.VPMOVMSKB(bytes, ends.As32())
-	build.VMOVDQU(kit.At(data, used, 32, 1), bytes)
-	build.VPMOVMSKB(bytes, high.As32())
-	build.SHLQ(operand.U8(32), high)
-	build.ORQ(high, ends)
 	build.XORQ(operand.I8(-1), ends)
 	build.JZ(operand.LabelRef("end"))
 
@@ -97,6 +92,74 @@ func varints() {
 	build.BLSRQ(ends, ends)
 	build.JNZ(operand.LabelRef("number"))
 	build.JMP(operand.LabelRef("block"))
+
+	build.Label("end")
+	build.Store(done, build.Return("done"))
+	build.Store(used, build.Return("used"))
+	kit.Return()
+}
+
+// topBits returns the high bit of each of 64 bytes.
+func topBits(data, at reg.Register) reg.GPVirtual {
+	low, high, bytes := build.GP64(), build.GP64(), build.YMM()
+	build.VMOVDQU(kit.At(data, at, 0, 1), bytes)
+	build.VPMOVMSKB(bytes, low.As32())
+	build.VMOVDQU(kit.At(data, at, 32, 1), bytes)
+	build.VPMOVMSKB(bytes, high.As32())
+	build.SHLQ(operand.U8(32), high)
+	build.ORQ(high, low)
+	return low
+}
+
+func constant(x uint64) reg.VecVirtual {
+	value := build.GP64()
+	build.MOVQ(operand.U64(x), value)
+	return kit.Broadcast(value)
+}
+
+// shortVarints decodes all the numbers in eight bytes at once, until one is longer than four. The plan is simd's varintPlan.
+func shortVarints() {
+	kit.Function("shortVarintsAVX2", "func(words *int64, n int, data *byte, size int, plan *byte) (done, used int)")
+	words, n, data, size, plan := kit.Arg("words"), kit.Arg("n"), kit.Arg("data"), kit.Arg("size"), kit.Arg("plan")
+	payload, pairs, quads := constant(0x7f7f7f7f7f7f7f7f), constant(0x8001800180018001), constant(0x4000000140000001)
+	done, used := build.GP64(), build.GP64()
+	build.XORQ(done, done)
+	build.XORQ(used, used)
+	build.SUBQ(operand.U8(64), size)
+	build.SUBQ(operand.U8(64), n)
+
+	build.Label("block")
+	build.CMPQ(used, size)
+	build.JGT(operand.LabelRef("end"))
+	build.CMPQ(done, n)
+	build.JGT(operand.LabelRef("end"))
+	continued, step := topBits(data, used), build.GP64()
+	for range 8 {
+		pattern, count, x, sign := build.GP64(), build.GP64(), build.YMM(), build.YMM()
+		build.MOVBQZX(continued.As8L(), pattern)
+		build.MOVBQZX(kit.At(plan, pattern, 256*32, 1), step)
+		build.MOVBQZX(kit.At(plan, pattern, 256*33, 1), count)
+		build.SHRXQ(step, continued, continued)
+		build.SHLQ(operand.U8(5), pattern)
+		build.VPBROADCASTQ(kit.At(data, used, 0, 1), x)
+		build.VPAND(payload, x, x)
+		build.VPSHUFB(kit.At(plan, pattern, 0, 1), x, x)
+		build.VPMADDUBSW(x, pairs, x)
+		build.VPMADDWD(quads, x, x)
+		build.VPSLLD(operand.U8(31), x, sign)
+		build.VPSRAD(operand.U8(31), sign, sign)
+		build.VPSRLD(operand.U8(1), x, x)
+		build.VPXOR(sign, x, x)
+		for half, interleave := range []func(...operand.Op){build.VPUNPCKLDQ, build.VPUNPCKHDQ} {
+			wide := build.YMM()
+			interleave(sign, x, wide)
+			build.VMOVDQU(wide, kit.At(words, done, 4*half, 8))
+		}
+		build.ADDQ(step, used)
+		build.ADDQ(count, done)
+	}
+	build.TESTQ(step, step)
+	build.JNZ(operand.LabelRef("block"))
 
 	build.Label("end")
 	build.Store(done, build.Return("done"))
