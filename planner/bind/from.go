@@ -118,7 +118,11 @@ func (b *binder) sample(r relation, sample *ast.Sample, table *plan.Table) relat
 		if keys == nil {
 			failAt(sample, "the table has no buckets, so TABLESAMPLE needs ON and a column")
 		}
-		hash := b.call(sample, "&", b.call(sample, "murmur_hash", keys...), expr.Int(types.Int, math.MaxInt32))
+		hasher := "murmur_hash"
+		if table != nil && table.Buckets.OldHash {
+			hasher = "hash"
+		}
+		hash := b.call(sample, "&", b.call(sample, hasher, keys...), expr.Int(types.Int, math.MaxInt32))
 		bucket := b.call(sample, "%", hash, expr.Int(types.Int, int64(sample.Buckets)))
 		r.node = r.node.Where(b.call(sample, "=", bucket, expr.Int(types.Int, int64(sample.Bucket-1))))
 	case table == nil:

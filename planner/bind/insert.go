@@ -133,7 +133,7 @@ func bucketed(r relation, buckets plan.Buckets) *plan.Node {
 		return r.node
 	}
 	return &plan.Node{
-		Kind: plan.Distribute, Inputs: []*plan.Node{r.node}, Buckets: buckets.Count,
+		Kind: plan.Distribute, Inputs: []*plan.Node{r.node}, Buckets: &buckets,
 		Keys: plan.Mapped(buckets.Columns, func(i int) *expr.Expr { return r.columns[i].value }),
 		Order: plan.Mapped(buckets.Order, func(o plan.BucketOrder) job.SortKey {
 			return job.SortKey{Column: r.columns[o.Column].value, Descending: o.Descending, NullsFirst: !o.Descending}

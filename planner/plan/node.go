@@ -68,8 +68,8 @@ type Node struct {
 	GroupingSets  bool // of an Expand whose copies differ only in which keys are NULL
 	Windows       []job.WindowOptions
 	Script        *job.Script
-	// Buckets, if not 0, is how many reducers a Distribute has, by the hash of bucketed tables.
-	Buckets int
+	// Buckets, unless nil, gives a Distribute its reducers and its hash.
+	Buckets *Buckets
 	// EmptyGroup, if not nil, is the Keys of a group that an Aggregate yields even if it has no rows.
 	EmptyGroup []*expr.Expr
 }

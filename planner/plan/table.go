@@ -21,6 +21,8 @@ type Buckets struct {
 	Count   int
 	Columns []int
 	Order   []BucketOrder
+	// OldHash says that the table keeps the hash of Hive 2, which is that of DISTRIBUTE BY.
+	OldHash bool
 }
 
 // BucketOrder is a column by which each bucket is sorted.

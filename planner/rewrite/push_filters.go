@@ -7,8 +7,8 @@ import (
 	"github.com/skepdb/skep/planner/plan"
 )
 
-// maxPushedSize stops a condition from growing without bound as it takes in the expressions that it passes.
-const maxPushedSize = 256
+// maxPushedSize bounds the conditions, all together, that grow as they take in the expressions that they pass.
+const maxPushedSize = 512
 
 // pushFilters tests each condition as near the scans as gives the same rows.
 func pushFilters(p *plan.Plan) {
@@ -88,12 +88,15 @@ func (p *pusher) refold(e *expr.Expr) *expr.Expr { return p.Fold(e.MapArgs(p.ref
 
 func (p *pusher) pushIntoProject(n *plan.Node, conditions []*expr.Expr) *plan.Node {
 	var below, above []*expr.Expr
-	blocked := slices.ContainsFunc(n.Exprs, isVolatile)
+	blocked, room := slices.ContainsFunc(n.Exprs, isVolatile), maxPushedSize
 	for i, restated := range p.restate(conditions, n.Defines, n.Exprs) {
-		if blocked || restated.Size > max(maxPushedSize, conditions[i].Size) {
+		grows := restated.Size > conditions[i].Size
+		if blocked || grows && restated.Size > room {
 			above = append(above, conditions[i])
-		} else {
-			below = append(below, restated)
+			continue
+		}
+		if below = append(below, restated); grows {
+			room -= restated.Size
 		}
 	}
 	n.Inputs[0] = p.push(n.Input(), below)

@@ -28,8 +28,12 @@ func (c *cutter) arrange(n *plan.Node, s *stream, needed plan.ColumnSet) *stream
 	keys, order := columns[:len(n.Keys)], withColumns(n.Order, columns[len(n.Keys):])
 	bytes := c.estimates.Bytes(n, s.columns)
 	switch {
-	case n.Buckets > 0:
-		s = c.shuffle(s, job.Exchange{Partitions: n.Buckets}, job.ByBucketHash, job.Ascending(keys))
+	case n.Buckets != nil:
+		hash := job.ByBucketHash
+		if n.Buckets.OldHash {
+			hash = job.ByHiveHash
+		}
+		s = c.shuffle(s, job.Exchange{Partitions: n.Buckets.Count}, hash, job.Ascending(keys))
 	case !c.sortsAll(n):
 		reducers := c.Reducers
 		if reducers <= 0 {

@@ -123,7 +123,10 @@ func (c *cutter) operator(n *plan.Node, needed plan.ColumnSet, below [][]keyFilt
 		s = input()
 		s.add(&job.Generate{Call: s.place(n.Exprs[0]), Outer: n.Outer})
 	case plan.Script:
-		s = input()
+		// As in Hive, one process sees all the rows of an ORDER BY.
+		if s = input(); isOrdered(n.Input()) {
+			s = c.gather(s, reads)
+		}
 		s.project(nil, n.Exprs)
 		s.add(n.Script)
 	}
