@@ -2,6 +2,7 @@ package text
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/skepdb/skep/internal/function"
 	"github.com/skepdb/skep/internal/types"
@@ -36,7 +37,27 @@ func bindConcat(c *function.Call) (*function.Scalar, error) {
 	if result.Kind != types.KindString {
 		params = c.Types()
 	}
-	return c.Bind(result, concat, 0, params...)
+	kernel := function.Kernel(concat)
+	for i, arg := range c.Args {
+		if arg.Type.Kind == types.KindBoolean {
+			params[i], kernel = arg.Type, spellingBoolean(i, kernel)
+		}
+	}
+	return c.Bind(result, kernel, 0, params...)
+}
+
+// spellingBoolean gives kernel its i-th argument as "true" or "false", where a cast would give capitals.
+func spellingBoolean(i int, kernel function.Kernel) function.Kernel {
+	var words vector.Vector
+	return func(args []*vector.Vector, out *vector.Vector) {
+		words.Reset(types.String, out.Len())
+		for row, value := range args[i].Ints() {
+			words.EndString(row, strconv.AppendBool(words.Bytes(), value != 0))
+		}
+		args = slices.Clone(args)
+		args[i] = &words
+		kernel(args, out)
+	}
 }
 
 // concatType is BINARY if all the parts are, and CHAR or VARCHAR if they all have lengths whose sum such a type allows.
