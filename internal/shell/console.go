@@ -28,6 +28,7 @@ type stream struct {
 	file       *os.File
 	isTerminal bool
 	isFile     func() bool
+	widen      func()
 	palette    screen.Palette
 	defused    io.Writer
 }
@@ -39,7 +40,7 @@ func newConsole(out, err *os.File) *console {
 			info, err := f.Stat()
 			return err == nil && info.Mode().IsRegular()
 		})
-		return &stream{c, f, screen.IsTerminal(f), isFile, screen.PaletteOf(f), screen.Defused(f)}
+		return &stream{c, f, screen.IsTerminal(f), isFile, sync.OnceFunc(func() { widenPipe(f) }), screen.PaletteOf(f), screen.Defused(f)}
 	}
 	c.out, c.err = open(out), open(err)
 	return c

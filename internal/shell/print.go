@@ -39,6 +39,7 @@ func (s *Shell) print(ctx context.Context, rows *skep.Rows, hideProgress func())
 	if out.isFile() {
 		return output.Print(out.file, result, options)
 	} else if !out.isTerminal { // a pipe may lead to the terminal all the same
+		out.widen()
 		return output.Print(rowWriter{ctx, out.file, math.MaxInt, hideProgress}, result, options)
 	}
 	options.Width, _ = screen.Size(out.file)

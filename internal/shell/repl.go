@@ -50,43 +50,37 @@ func (s *Shell) Interact(ctx context.Context, signals *Signals) error {
 	if s.repl = r; !s.Silent {
 		r.greet()
 	}
-	for ctx.Err() == nil {
+	for {
 		turn, cancel := signals.interruptible(ctx)
 		err := r.takeTurn(turn)
-		if cancel(); errors.Is(err, io.EOF) {
+		interrupted := turn.Err() != nil
+		switch cancel(); {
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case errors.Is(err, io.EOF), errors.Is(err, skep.ErrQuit):
 			return nil
-		} else if err != nil {
+		case interrupted && err != nil:
+			r.editor.Discard()
+			s.console.midLine = true // with the terminal's echo of ^C
+			s.console.err.say(s.console.err.palette.Alarm, "Cancelled")
+		case err != nil && !errors.Is(err, ErrReported):
 			return err
 		}
 	}
-	return context.Cause(ctx)
 }
 
-// takeTurn reads some input and runs it. It returns io.EOF if the user leaves.
+// takeTurn reads some input and runs it.
 func (r *repl) takeTurn(ctx context.Context) error {
 	r.console.endLine()
 	text, err := r.editor.Read(ctx, r.prompt(), r.draft)
-	if r.draft = ""; err != nil && ctx.Err() == nil || strings.TrimSpace(text) == "" && err == nil {
+	if r.draft = ""; err != nil || strings.TrimSpace(text) == "" {
 		return err
-	} else if err == nil {
-		r.warnOfHistory(r.editor.History.Add(strings.TrimRight(text, " \n"), !isPrivate(text)))
-		if c, _ := commandOf(text); c == nil {
-			r.lastText = text
-		}
-		err = r.Run(ctx, strings.NewReader(text), "")
 	}
-	switch {
-	case errors.Is(err, skep.ErrQuit):
-		return io.EOF
-	case err == nil || r.ctx.Err() != nil:
-	case ctx.Err() != nil:
-		r.editor.Discard()
-		r.console.err.say("", "\r") // leave the terminal's echo of ^C
-		r.console.err.say(r.console.err.palette.Alarm, "Cancelled")
-	default:
-		r.console.report("", err)
+	r.warnOfHistory(r.editor.History.Add(strings.TrimRight(text, " \n"), !isPrivate(text)))
+	if c, _ := commandOf(text); c == nil {
+		r.lastText = text
 	}
-	return nil
+	return r.Run(ctx, strings.NewReader(text), "")
 }
 
 func (r *repl) prompt() string {

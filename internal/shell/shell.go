@@ -99,15 +99,18 @@ func (s *Shell) Run(ctx context.Context, script io.Reader, name string) (last er
 		statement, err := statements.Next()
 		if errors.Is(err, io.EOF) {
 			return last
+		} else if ctx.Err() != nil {
+			return context.Cause(ctx)
 		} else if err != nil {
-			return err
+			s.console.report(name, err)
+			return ErrReported
 		}
 		switch last = s.execute(ctx, statement); {
 		case ctx.Err() != nil && last != nil:
 			return context.Cause(ctx)
 		case last == nil:
 			continue
-		case errors.Is(last, skep.ErrQuit), IsClosedPipe(last):
+		case errors.Is(last, skep.ErrQuit), IsClosedPipe(last) && s.repl == nil:
 			return last
 		}
 		s.console.report(name, last)
@@ -123,9 +126,6 @@ func IsClosedPipe(err error) bool { return errors.Is(err, syscall.EPIPE) }
 func (s *Shell) isSet(key string) bool { return strings.EqualFold(s.session.Setting(key), "true") }
 
 func (s *Shell) execute(ctx context.Context, statement parser.Statement) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
 	text := strings.TrimSpace(statement.Text)
 	if s.repl != nil && s.depth == 0 {
 		if c, args := commandOf(text); c != nil {

@@ -59,7 +59,9 @@ func hasPrefixFold(text, prefix string) bool {
 
 // addKeywords offers them in the case that the word has.
 func (c *choices) addKeywords(list string) {
-	if c.Word != "" && c.Word == strings.ToLower(c.Word) {
+	if list == "" {
+		return
+	} else if c.Word != "" && c.Word == strings.ToLower(c.Word) {
 		list = strings.ToLower(list)
 	}
 	c.add("", strings.Split(strings.ReplaceAll(list, "\n", ""), ","), as(""))

@@ -2,6 +2,7 @@
 package output
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -111,7 +112,7 @@ func (r *Result) peek(n int) (sample []*vector.Table, err error) {
 	next := r.Next
 	for n > 0 {
 		t, err := next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			next = func() (*vector.Table, error) { return nil, io.EOF }
 			break
 		} else if err != nil {

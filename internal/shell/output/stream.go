@@ -1,6 +1,7 @@
 package output
 
 import (
+	"errors"
 	"io"
 	"runtime"
 	"sync"
@@ -50,7 +51,7 @@ func stream(w io.Writer, r Result, l layout) (int64, error) {
 	if err := <-s.turn; err != nil {
 		return s.rows, err
 	}
-	if s.ended != io.EOF {
+	if !errors.Is(s.ended, io.EOF) {
 		return s.rows, s.ended
 	}
 	if s.rows == 0 {
