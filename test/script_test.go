@@ -1,6 +1,7 @@
 package test
 
 import (
+	"bytes"
 	"os"
 	"regexp"
 	"slices"
@@ -26,10 +27,13 @@ const (
 	uncheckedMark = "--? output varies"
 )
 
-func readScript(t *testing.T, path string) []*step {
+func readScript(t testing.TB, path string) []*step {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
+	}
+	if strings.HasSuffix(path, ".md") {
+		text = sqlBlocks(text)
 	}
 	steps, number := []*step{{line: 1}}, 0
 	for line := range strings.Lines(string(text)) {
@@ -50,7 +54,20 @@ func readScript(t *testing.T, path string) []*step {
 	return steps
 }
 
-func (s *step) extend(t *testing.T, line string) *step {
+// sqlBlocks blanks all of a Markdown page but its SQL, which keeps its line numbers.
+func sqlBlocks(page []byte) (script []byte) {
+	inside := false
+	for line := range bytes.Lines(page) {
+		if inside = inside && !bytes.HasPrefix(line, []byte("```")); inside {
+			script = append(script, line...)
+		} else {
+			script, inside = append(script, '\n'), string(line) == "```sql\n"
+		}
+	}
+	return script
+}
+
+func (s *step) extend(t testing.TB, line string) *step {
 	if s.source += line; strings.Contains(line, ";") && parser.Complete(s.source) {
 		splitter := parser.NewSplitter(strings.NewReader(s.source))
 		if statement, err := splitter.Next(); err == nil {

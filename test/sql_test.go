@@ -28,11 +28,12 @@ type configuration struct {
 const (
 	splitSize = "mapreduce.input.fileinputformat.split.maxsize"
 	reducers  = "mapreduce.job.reduces"
+	blockSize = "dfs.blocksize"
 )
 
 var configurations = []configuration{
 	{"default", nil},
-	{"tiny", map[string]string{splitSize: "61", "dfs.blocksize": "512", "skep.workers": "4", reducers: "7", "skep.broadcast": "0"}},
+	{"tiny", map[string]string{splitSize: "61", blockSize: "512", "skep.workers": "4", reducers: "7", "skep.broadcast": "0"}},
 	{"serial", map[string]string{"skep.workers": "1", reducers: "1", "hive.map.aggr": "false"}},
 	{"unoptimized", map[string]string{splitSize: "200", "skep.workers": "4", "hive.map.aggr": "false", "skep.optimize": "false"}},
 }
@@ -46,6 +47,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	tests, _ := filepath.Glob("test/sql/*.sql")
 	examples, _ := filepath.Glob("queries/*.sql")
 	if len(tests) == 0 || len(examples) == 0 {
@@ -62,6 +64,14 @@ func TestScripts(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestLanguageReference(t *testing.T) {
+	if *update {
+		t.Skip("the page is not a script to rewrite")
+	}
+	t.Parallel()
+	runScript(t, "docs/language.md", configurations[0])
 }
 
 func runScript(t *testing.T, path string, c configuration) {
@@ -96,7 +106,7 @@ type session struct {
 }
 
 // openSession returns a session in a new home, with ${tmp} naming an empty local folder.
-func openSession(t *testing.T, settings map[string]string) *session {
+func openSession(t testing.TB, settings map[string]string) *session {
 	db, err := skep.Open(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
@@ -115,28 +125,47 @@ func openSession(t *testing.T, settings map[string]string) *session {
 }
 
 // run returns the lines that a statement prints, without trailing spaces.
-func (s *session) run(t *testing.T, sql string, line int) (lines []string, err error) {
+func (s *session) run(t testing.TB, sql string, line int) (lines []string, err error) {
 	s.printed.Reset()
 	rows, err := s.Execute(t.Context(), sql, line)
 	if err != nil {
 		return nil, err
 	}
-	defer rows.Close()
-	for {
-		table, err := rows.NextBatch()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		for b := range table.Batches {
-			s.printed.Write(appendRows(nil, b))
-		}
+	if err := s.print(rows); err != nil {
+		return nil, err
 	}
 	for line := range strings.Lines(s.printed.String()) {
 		lines = append(lines, strings.TrimRight(line, " \t\n"))
 	}
 	return lines, nil
+}
+
+// print reads and closes rows.
+func (s *session) print(rows *skep.Rows) error {
+	defer rows.Close()
+	for {
+		table, err := rows.NextBatch()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		for b := range table.Batches {
+			s.printed.Write(appendRows(nil, b))
+		}
+	}
+}
+
+// must runs statements that have to succeed, and returns what the last one prints.
+func (s *session) must(t testing.TB, statements ...string) (lines []string) {
+	t.Helper()
+	for _, sql := range statements {
+		var err error
+		if lines, err = s.run(t, sql, 1); err != nil {
+			t.Fatalf("%.2000s\n%v", sql, err)
+		}
+	}
+	return lines
 }
 
 func appendRows(text []byte, b *vector.Batch) []byte {

@@ -1,0 +1,26 @@
+-- Old files stay readable after a table changes.
+CREATE TABLE t (a INT, b STRING) PARTITIONED BY (p INT);
+INSERT INTO t PARTITION (p = 1) VALUES (1, 'one');
+ALTER TABLE t ADD COLUMNS (c DOUBLE) CASCADE;
+INSERT INTO t PARTITION (p = 1) VALUES (2, 'two', 2.5);
+SELECT * FROM t;
+--> 1	one	NULL	1
+--> 2	two	2.5	1
+ALTER TABLE t CHANGE a id BIGINT CASCADE;
+ALTER TABLE t SET FILEFORMAT SEQUENCEFILE;
+INSERT INTO t PARTITION (p = 2) VALUES (5000000000, 'big', NULL);
+SELECT id, b, p FROM t;
+--> 1	one	1
+--> 2	two	1
+--> 5000000000	big	2
+ALTER TABLE t REPLACE COLUMNS (id BIGINT, name STRING) CASCADE;
+SELECT * FROM t;
+--> 1	one	1
+--> 2	two	1
+--> 5000000000	big	2
+
+CREATE TABLE s (a STRING, b STRING) STORED AS TEXTFILE;
+INSERT INTO s VALUES ('x,y', 'z');
+ALTER TABLE s SET SERDE 'org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe' WITH SERDEPROPERTIES ('field.delim' = ',');
+SELECT a FROM s;
+--> x
