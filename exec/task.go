@@ -67,6 +67,9 @@ func (t *task) run(ctx context.Context, runner *Runner, j *job.Job) (output *tas
 		p.collect(output, err == nil)
 	}()
 	return output, fault.Catch(func() {
+		for _, table := range t.input.tables {
+			p.InputRows += table.Rows
+		}
 		first := p.build(t.stage.Steps, t.number)
 		if scan, ok := t.stage.Source.(*job.Scan); ok {
 			scanner := files.Scanner{Task: p.Task, Store: runner.Store, Scan: scan, Ranges: t.input.ranges(), Malformed: &output.malformed}

@@ -33,7 +33,7 @@ func (p *Planner) Plan(statement ast.Statement) (j *job.Job, err error) {
 	}
 	shape := p.Shape
 	shape.FilterEarly = p.Optimize
-	err = fault.Catch(func() { j = stage.Cut(bound, rewrite.Apply(bound, p.Optimize), shape) })
+	err = fault.Catch(func() { j = stage.Cut(bound, rewrite.Apply(bound, p.Optimize, shape.Combine), shape) })
 	return j, err
 }
 

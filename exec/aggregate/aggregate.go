@@ -16,6 +16,9 @@ import (
 // and a report short enough to read looks wrong otherwise.
 const sortedGroups = vector.BatchRows
 
+// maxExpectedGroups bounds the room that a reducer sets aside before it has seen its keys.
+const maxExpectedGroups = 1 << 17
+
 // aggregator holds the groups of the rows it has been given.
 type aggregator struct {
 	step      *job.Aggregate
@@ -53,7 +56,9 @@ func New(t *operator.Task, step *job.Aggregate, next operator.Operator) operator
 	for i := range a.out {
 		a.out[i] = new(vector.Vector)
 	}
-	a.restart()
+	if a.restart(); step.Merges && !step.Partial && a.groups != nil {
+		a.groups.Expect(min(t.InputRows, maxExpectedGroups))
+	}
 	if step.Partial && a.groups != nil {
 		return &combiner{aggregator: a}
 	}

@@ -23,8 +23,10 @@ type Operator interface {
 // Task is what a task gives its operators.
 type Task struct {
 	*expr.Context
-	Ctx      context.Context
-	cleanups []func()
+	Ctx context.Context
+	// InputRows is how many rows a reducer is given, for sizing what it builds.
+	InputRows int
+	cleanups  []func()
 }
 
 // CheckCancelled raises if the job has been cancelled. Every Push between operators checks, so only

@@ -2,6 +2,7 @@ package hashtable
 
 import (
 	"math"
+	"slices"
 
 	"github.com/skepdb/skep/internal/simd"
 	"github.com/skepdb/skep/internal/types"
@@ -11,22 +12,34 @@ import (
 // An array with an entry for every possible key beats hashing while it is small, or not much
 // larger than the hash table would be.
 const (
-	smallDomainBits = 14
-	domainPerGroup  = 32
-	maxDomainBits   = 28
+	smallDomainBits   = 14
+	domainPerGroup    = 32
+	domainPerExpected = 8
+	maxDomainBits     = 28
 )
 
-// Groups numbers distinct keys from 0, in order of first appearance. NULLs are equal.
+// hashedSlack is how many more bits a field gets when it stretches under hashing, where width is free and repacking is not.
+const hashedSlack = 3
+
+// stringKeyBits is the widest packed key that is worth numbering strings for. Beyond it they are
+// likely to be nearly all different.
+const stringKeyBits = 36
+
+// Groups numbers distinct keys from 0, batch by batch and nearly always in order of first appearance. NULLs are equal.
 type Groups struct {
 	splitter *splitter
 	layout   layout
 	packer   packer
-	keys     [][]int64 // the packed key of each group, word by word
-	// Exactly one of these maps packed keys to groups.
+	keys     [][]int64 // the packed key of each group, in one word
+	// One of these maps packed keys to groups.
 	direct []int32 // id+1
 	hashed *wordTable
-	long   *Strings
+	// wide takes over from all of the above once keys no longer pack well.
+	wide *rowTable
+	// expected is how many groups a hash table is given room for from the start.
+	expected int
 
+	growing  bool // the last batch added a group
 	scratch  []int32
 	unpacked [streamsPerColumn][]int64
 }
@@ -35,6 +48,9 @@ type Groups struct {
 func NewGroups(columns []*types.Type) *Groups {
 	return &Groups{splitter: newSplitter(newCodings(columns), true)}
 }
+
+// Expect says that there may be up to n groups, which saves growing a hash table step by step.
+func (g *Groups) Expect(n int) { g.expected = n }
 
 // alone returns the table of the only column, if that numbers its values anyway.
 func (g *Groups) alone() *Strings {
@@ -49,6 +65,9 @@ func (g *Groups) Len() int {
 	if strings := g.alone(); strings != nil {
 		return strings.Len()
 	}
+	if g.wide != nil {
+		return g.wide.keys.Rows
+	}
 	if g.keys == nil {
 		return 0
 	}
@@ -57,12 +76,12 @@ func (g *Groups) Len() int {
 
 // Size returns roughly how many bytes the table holds.
 func (g *Groups) Size() int {
-	size := 8*len(g.keys)*g.Len() + 4*len(g.direct)
+	if g.wide != nil {
+		return 16*len(g.wide.table.slots) + g.wide.keys.Size()
+	}
+	size := 8*g.Len() + 4*len(g.direct)
 	if g.hashed != nil {
 		size += 16 * len(g.hashed.slots)
-	}
-	if g.long != nil {
-		size += g.long.Size()
 	}
 	for _, c := range g.splitter.codings {
 		if c.strings != nil {
@@ -78,34 +97,65 @@ func (g *Groups) Insert(columns []*vector.Vector, ids []int32) {
 		g.splitter.number(0, columns[0], ids)
 		return
 	}
-	n, streams := columns[0].Len(), g.splitter.split(columns)
-	if g.keys == nil {
-		g.start(streams)
+	ids = ids[:columns[0].Len()]
+	if g.wide != nil || !g.pack(columns) {
+		g.wide.insert(columns, ids)
+		return
 	}
-	for {
-		var fields []field
-		g.packer.pack(&g.layout, streams, n, func(i int, stream []int64) {
-			if fields == nil {
-				fields = append(fields, g.layout.fields...)
-			}
-			fields[i] = g.stretch(fields[i], stream)
-		})
-		if fields == nil {
-			break
-		}
-		g.repack(newLayout(fields))
-	}
-	added := g.assign(g.packer.words, ids[:n])
-	for w, words := range g.packer.words {
-		g.keys[w] = vector.Extend(g.keys[w], len(added))
-		vector.Gather(g.keys[w][len(g.keys[w])-len(added):], words, added)
-	}
+	packed := g.packer.words[0]
+	added := g.assign(packed, ids)
+	g.keys[0] = vector.Extend(g.keys[0], len(added))
+	vector.Gather(g.keys[0][g.Len()-len(added):], packed, added)
 	if g.hashed != nil && g.suitsArray() {
 		g.index()
 	}
 }
 
-func (g *Groups) start(streams [][]int64) {
+// pack packs a batch of keys, stretching the layout as they need. It returns false if it has given packing up.
+func (g *Groups) pack(columns []*vector.Vector) bool {
+	streams := g.splitter.split(columns)
+	var fields []field
+	if g.keys == nil {
+		fields = firstFields(streams)
+	}
+	for {
+		if fields != nil {
+			next := newLayout(fields)
+			if next.words > 1 || next.bits > stringKeyBits && slices.ContainsFunc(g.splitter.codings, func(c *coding) bool { return c.strings != nil }) {
+				g.widen()
+				return false
+			}
+			g.repack(next)
+		}
+		fields = nil
+		g.packer.pack(&g.layout, streams, columns[0].Len(), func(i int, stream []int64) {
+			if fields == nil {
+				fields = slices.Clone(g.layout.fields)
+			}
+			fields[i] = g.stretch(fields[i], stream)
+		})
+		if fields == nil {
+			return true
+		}
+	}
+}
+
+func (g *Groups) widen() {
+	codings, n := g.splitter.codings, g.Len()
+	ts, keys := make([]*types.Type, len(codings)), make([]*vector.Vector, len(codings))
+	for c, coding := range codings {
+		if ts[c], keys[c] = coding.typ, new(vector.Vector); n > 0 {
+			g.Keys(c, 0, n, keys[c])
+		}
+	}
+	wide := newRowTable(ts, max(n, g.expected))
+	if n > 0 {
+		wide.restore(keys)
+	}
+	*g = Groups{splitter: &splitter{}, wide: wide}
+}
+
+func firstFields(streams [][]int64) []field {
 	fields := make([]field, len(streams))
 	for i, stream := range streams {
 		if stream != nil {
@@ -117,9 +167,7 @@ func (g *Groups) start(streams [][]int64) {
 			}
 		}
 	}
-	g.layout = newLayout(fields)
-	g.keys = make([][]int64, g.layout.words)
-	g.index()
+	return fields
 }
 
 // stretch returns a field for both f's values and the stream's. It at least doubles, so repacking is rare.
@@ -134,6 +182,9 @@ func (g *Groups) stretch(f field, stream []int64) field {
 	}
 	wider := cover(least, greatest)
 	wider.bits = min(max(wider.bits, f.bits+1), 64)
+	if g.hashed != nil && g.layout.bits+hashedSlack < stringKeyBits {
+		wider.bits = min(wider.bits+hashedSlack, 64)
+	}
 	if lowest := greatest - (1<<wider.bits - 1); downwards && wider.bits < 63 && greatest > math.MinInt64/2 {
 		wider.base = lowest + (least-lowest)/2
 	}
@@ -142,7 +193,7 @@ func (g *Groups) stretch(f field, stream []int64) field {
 
 func (g *Groups) repack(next layout) {
 	n := g.Len()
-	streams := make([][]int64, len(g.layout.fields))
+	streams := make([][]int64, len(next.fields))
 	for i, f := range g.layout.fields {
 		if !f.isZero() {
 			streams[i] = make([]int64, n)
@@ -157,54 +208,37 @@ func (g *Groups) repack(next layout) {
 
 func (g *Groups) suitsArray() bool {
 	bits := g.layout.bits
-	return g.layout.words == 1 && (bits <= smallDomainBits || bits <= maxDomainBits && 1<<bits <= domainPerGroup*g.Len())
+	return bits <= smallDomainBits || bits <= maxDomainBits && 1<<bits <= max(domainPerGroup*g.Len(), domainPerExpected*g.expected)
 }
 
 // index maps the stored keys afresh, in the way that suits them now.
 func (g *Groups) index() {
-	g.direct, g.hashed, g.long = nil, nil, nil
-	switch {
-	case g.suitsArray():
+	g.direct, g.hashed = nil, nil
+	if g.suitsArray() {
 		g.direct = make([]int32, 1<<g.layout.bits)
 		for id, key := range g.keys[0] {
 			g.direct[key] = int32(id + 1)
 		}
 		return
-	case g.layout.words == 1:
-		g.hashed = newWordTable(g.Len())
-	default:
-		g.long = NewStrings(types.Binary)
 	}
-	ids, chunk := make([]int32, min(g.Len(), vector.BatchRows)), make([][]int64, len(g.keys))
-	for start := 0; start < g.Len(); start += vector.BatchRows {
-		for w := range chunk {
-			chunk[w] = g.keys[w][start:min(start+vector.BatchRows, g.Len())]
-		}
-		g.assign(chunk, ids[:len(chunk[0])])
+	g.hashed = newWordTable(max(g.Len(), g.expected))
+	for _, key := range g.keys[0] {
+		g.hashed.add(key)
 	}
 }
 
 // assign sets the ids of packed keys, and returns the rows that start a group.
-func (g *Groups) assign(packed [][]int64, ids []int32) []int32 {
+func (g *Groups) assign(packed []int64, ids []int32) []int32 {
 	g.scratch = vector.Resize(g.scratch, len(ids))
-	added := g.scratch[:0]
 	switch {
 	case g.hashed != nil:
-		return g.hashed.insert(packed[0], ids, g.scratch)
-	case g.long != nil:
-		next := int32(g.long.Len())
-		g.long.Intern(g.packer.join(packed), ids)
-		for row, id := range ids {
-			if id == next {
-				added, next = append(added, int32(row)), next+1
-			}
-		}
-		return added
+		return g.hashed.insert(packed, ids, g.scratch)
+	case !g.growing && lookUp(g.direct, packed, ids):
+		return nil
 	}
-	if lookUp(g.direct, packed[0], ids) {
-		return added
-	}
-	return g.scratch[:addDirect(g.direct, packed[0], ids, g.scratch, int32(g.Len()))]
+	added := g.scratch[:addDirect(g.direct, packed, ids, g.scratch, int32(g.Len()))]
+	g.growing = len(added) > 0
+	return added
 }
 
 // lookUp sets the id of each key, and reports whether all were there.
@@ -234,6 +268,10 @@ func addDirect(direct []int32, keys []int64, ids, added []int32, groups int32) i
 // Keys resets out to column c of the keys of n groups from first on, and may leave it encoded.
 // Nothing may be inserted afterwards.
 func (g *Groups) Keys(c, first, n int, out *vector.Vector) {
+	if g.wide != nil {
+		out.Slice(g.wide.keys.Columns[c], first, first+n)
+		return
+	}
 	if strings := g.alone(); strings != nil {
 		values := g.splitter.codings[0].nested
 		if values == nil {

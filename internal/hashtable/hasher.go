@@ -16,7 +16,10 @@ type Hasher struct {
 	serialized vector.Vector
 }
 
-const partitionSeed = 0x2d358dccaa6c78a5
+const (
+	partitionSeed = 0x2d358dccaa6c78a5
+	nullWord      = 0x4b33a62ed433d4a3
+)
 
 // Hash returns a hash for each of the n rows of the columns, which may be encoded. It is valid until the next call.
 func (h *Hasher) Hash(columns []*vector.Vector, n int) []uint64 {
@@ -38,18 +41,22 @@ func (h *Hasher) Hash(columns []*vector.Vector, n int) []uint64 {
 			for i, number := range h.numbers {
 				hashes[i] = combine(hashes[i], int64(number))
 			}
-		case nulls == nil && !v.Type.IsFloating():
-			// High words are left out: equal values have equal low words.
+		case nulls == nil && !v.Type.IsFloating() && !v.IsWide():
 			for i, w := range v.Ints()[:n] {
 				hashes[i] = combine(hashes[i], w)
 			}
 		default:
-			floating := v.Type.IsFloating()
+			floating, high := v.Type.IsFloating(), v.High()
 			for i, w := range v.Ints()[:n] {
 				if floating {
 					w = vector.FloatOrder(w)
+				} else if high != nil {
+					w += (high[i] - w>>63) * partitionSeed
 				}
-				hashes[i] = combine(hashes[i], w*vector.Bit(nulls == nil || !nulls[i]))
+				if nulls != nil && nulls[i] {
+					w = nullWord
+				}
+				hashes[i] = combine(hashes[i], w)
 			}
 		}
 	}

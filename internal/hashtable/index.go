@@ -29,6 +29,8 @@ type Index struct {
 	ranked []rankedWord
 	hashed *wordTable
 	long   *Strings
+	// sieve has a bit set for each hashed key. It is small enough to stay in the cache, and turns most misses away.
+	sieve []uint64
 
 	// rows lists the table's rows by id, and is nil if they are the ids. The rows with an id
 	// are from starts[id] up to starts[id+1], or without starts just rows[id].
@@ -107,6 +109,11 @@ func (x *Index) number(p *packer, ids []int32) int {
 			end := min(start+vector.BatchRows, n)
 			x.hashed.insert(keys[start:end], ids[start:end], scratch)
 		}
+		x.sieve = make([]uint64, 1<<bits.Len(uint(x.hashed.count)*sieveBitsPerKey/64))
+		for _, key := range keys {
+			word, bit := sievePlace(x.sieve, key)
+			x.sieve[word] |= 1 << bit
+		}
 		return int(x.hashed.count)
 	case greatest < int64(max(entriesPerRow*n, smallArray)):
 		// Here and below, the entry after the last stands for every key out of range.
@@ -126,6 +133,14 @@ func (x *Index) number(p *packer, ids []int32) int {
 		ids[i] = x.ranked[key>>5].rank(uint64(key))
 	}
 	return count
+}
+
+// sieveBitsPerKey lets through about one miss in twenty.
+const sieveBitsPerKey = 16
+
+func sievePlace(sieve []uint64, key int64) (word, bit uint64) {
+	hash := hashWord(key)
+	return hash >> 32 & uint64(len(sieve)-1), hash >> 58
 }
 
 func (w rankedWord) rank(key uint64) int32 {

@@ -1,6 +1,9 @@
 package hashtable
 
-import "github.com/skepdb/skep/internal/vector"
+import (
+	"github.com/skepdb/skep/internal/simd"
+	"github.com/skepdb/skep/internal/vector"
+)
 
 // Prober looks keys up in an Index, for one goroutine.
 type Prober struct {
@@ -9,6 +12,7 @@ type Prober struct {
 	packer    packer
 	long      *StringFinder
 	rows, ids []int32
+	scratch   []int32
 	misfits   []bool
 	anyMisfit bool
 }
@@ -40,11 +44,10 @@ func (p *Prober) Match(columns []*vector.Vector) (rows, ids []int32) {
 	case x.ranked != nil:
 		n = matchRanked(x.ranked, keys, base, p.rows, p.ids)
 	case x.hashed != nil:
-		x.hashed.find(keys, p.ids, p.rows)
-		n = keepFound(p.rows, p.ids)
+		n = p.matchHashed(keys)
 	default:
 		p.long.Find(p.packer.join(p.packer.words), p.ids)
-		n = keepFound(p.rows, p.ids)
+		n = keepFound(vector.Sequence(p.rows, 0, n), p.ids)
 	}
 	if p.anyMisfit {
 		n = dropFlagged(p.rows[:n], p.ids, p.misfits)
@@ -70,9 +73,9 @@ func (p *Prober) pack(streams [][]int64, n int) (keys []int64, base int64) {
 			clear(p.misfits)
 		}
 		f := x.layout.fields[i]
-		limit := uint64(1)<<f.bits - 1
-		for row, w := range stream {
-			p.misfits[row] = vector.Bit(p.misfits[row])|vector.Bit(uint64(w-f.base) > limit) != 0
+		p.scratch = vector.Resize(p.scratch, n)
+		for _, row := range simd.SelectRange(p.scratch, stream, f.base+1<<f.bits, f.base-1) {
+			p.misfits[row] = true
 		}
 	})
 	return p.packer.words[0], 0
@@ -115,10 +118,23 @@ func matchRanked(ranked []rankedWord, keys []int64, base int64, rows, ids []int3
 	return n
 }
 
+func (p *Prober) matchHashed(keys []int64) int {
+	sieve, rows, n := p.index.sieve, p.rows, 0
+	for i, key := range keys {
+		word, bit := sievePlace(sieve, key)
+		rows[n] = int32(i)
+		n += int(sieve[word] >> bit & 1)
+	}
+	vector.Gather(keys, keys, rows[:n])
+	p.scratch = vector.Resize(p.scratch, n+1)
+	p.index.hashed.find(keys[:n], p.ids, p.scratch)
+	return keepFound(rows[:n], p.ids)
+}
+
 func keepFound(rows, ids []int32) int {
 	n := 0
-	for i, id := range ids {
-		rows[n], ids[n] = int32(i), id
+	for i, id := range ids[:len(rows)] {
+		rows[n], ids[n] = rows[i], id
 		n += int(vector.Bit(id >= 0))
 	}
 	return n

@@ -82,6 +82,17 @@ func (t *wordTable) insert(keys []int64, ids, scratch []int32) []int32 {
 	return added
 }
 
+// add gives key the next id, unless it has one. The table has room.
+func (t *wordTable) add(key int64) bool {
+	slot := t.slot(key)
+	if slot.next != 0 {
+		return false
+	}
+	t.count++
+	*slot = wordSlot{key, t.count}
+	return true
+}
+
 func (t *wordTable) grow() {
 	old := t.slots
 	t.allocate(grownSlots(len(old)))

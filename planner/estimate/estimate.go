@@ -43,6 +43,9 @@ type Estimator struct{ known map[*plan.Node]*Estimate }
 // New returns an estimator.
 func New() *Estimator { return &Estimator{known: map[*plan.Node]*Estimate{}} }
 
+// Forget drops the estimate of a node that has changed.
+func (e *Estimator) Forget(n *plan.Node) { delete(e.known, n) }
+
 // Rows returns how many rows n yields: at least 1.
 func (e *Estimator) Rows(n *plan.Node) float64 { return e.Of(n).Rows }
 
@@ -107,7 +110,7 @@ func (e *Estimator) derive(n *plan.Node, result *Estimate) {
 			result.columns[c.Index] = result.Column(n.Exprs[i])
 		}
 	case plan.Aggregate:
-		result.Rows = result.groups(n.Keys)
+		result.Rows = result.Groups(n.Keys)
 	case plan.Expand:
 		result.Rows *= float64(len(n.Exprs) / len(n.Defines))
 		for i, c := range n.Defines {
@@ -140,7 +143,8 @@ func (e *Estimate) Column(x *expr.Expr) Column {
 	return derived
 }
 
-func (e *Estimate) groups(keys []*expr.Expr) float64 {
+// Groups returns how many distinct values some keys have together.
+func (e *Estimate) Groups(keys []*expr.Expr) float64 {
 	// Columns of one table have no more combinations than it has rows.
 	groups, byOrigin := 1.0, map[*plan.Node]float64{}
 	for _, key := range keys {

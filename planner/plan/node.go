@@ -70,6 +70,10 @@ type Node struct {
 	Script        *job.Script
 	// Buckets, unless nil, gives a Distribute its reducers and its hash.
 	Buckets *Buckets
+	// Partial makes an Aggregate a combiner, which Defines its calls' states. One above it has
+	// those calls as Merged, and the states as its Exprs.
+	Partial bool
+	Merged  []*expr.Expr
 	// EmptyGroup, if not nil, is the Keys of a group that an Aggregate yields even if it has no rows.
 	EmptyGroup []*expr.Expr
 }

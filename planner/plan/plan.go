@@ -150,6 +150,16 @@ func (p *Plan) OrEmptyResult(column, call *expr.Expr) *expr.Expr {
 	return p.MustCall("coalesce", column, expr.NewConstant(empty))
 }
 
+// StateColumns returns new columns for the partial results of aggregate calls.
+func (p *Plan) StateColumns(calls []*expr.Expr) (columns []*expr.Expr) {
+	for _, call := range calls {
+		for _, state := range p.BindAggregate(call).State {
+			columns = append(columns, p.NewColumn("partial "+call.Name, state))
+		}
+	}
+	return columns
+}
+
 // AggregateCall checks a call of an aggregate function, and casts its arguments.
 func (p *Plan) AggregateCall(name string, args ...*expr.Expr) (*expr.Expr, error) {
 	bound, err := fault.Must(p.Lookup(name)).Aggregate(p.Describe(name, args))

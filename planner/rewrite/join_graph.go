@@ -17,8 +17,10 @@ const (
 	// Every order of up to exhaustiveInputs is tried, in a tenth of a millisecond. More are first paired greedily.
 	exhaustiveInputs = 10
 	// The costs of a row, in probes: a build row is copied and indexed, and a result row is gathered.
-	buildCost  = 6
-	resultCost = 1
+	buildCost    = 4
+	widthCost    = 3 // for each input that a build row has columns of
+	compoundCost = 3
+	resultCost   = 1
 	// otherShare is the share of pairs taken to pass a condition that is not an equality.
 	otherShare = 0.3
 )
@@ -47,6 +49,7 @@ type joinCondition struct {
 // joinTree is one way to join some of the inputs.
 type joinTree struct {
 	inputs, neighbours inputSet
+	classes            uint64 // a bit for each of the first classes that it has a key in
 	rows, cost         float64
 	probe, build       *joinTree
 	leaf               *plan.Node
@@ -101,8 +104,11 @@ func (g *joinGraph) equate(condition *expr.Expr, merged []joinKey) {
 func (g *joinGraph) link() {
 	for _, tree := range g.trees {
 		var own []*expr.Expr
-		for _, class := range g.classes {
+		for c, class := range g.classes {
 			first := keyOf(class, tree.inputs)
+			if first != nil {
+				tree.classes |= 1 << c
+			}
 			for i := 0; first != nil && i < len(class); i++ {
 				if tree.neighbours |= class[i].input; class[i].input == tree.inputs && &class[i] != first {
 					own = append(own, expr.NewCall("=", types.Boolean, first.expr, class[i].expr))
@@ -132,11 +138,11 @@ func keyOf(class []joinKey, inputs inputSet) (best *joinKey) {
 	return best
 }
 
-// between calls visit with the equal keys of a and b, and returns the other conditions that joining them settles.
-func (g *joinGraph) between(a, b *joinTree, visit func(a, b *joinKey)) (others []*expr.Expr) {
+// between calls visit with the classes that a and b both have keys in, and returns the other conditions that joining them settles.
+func (g *joinGraph) between(a, b *joinTree, visit func([]joinKey)) (others []*expr.Expr) {
 	for _, class := range g.classes {
-		if x, y := keyOf(class, a.inputs), keyOf(class, b.inputs); x != nil && y != nil {
-			visit(x, y)
+		if inputs := inputsOf(class); inputs&a.inputs != 0 && inputs&b.inputs != 0 {
+			visit(class)
 		}
 	}
 	for _, c := range g.others {
@@ -149,29 +155,61 @@ func (g *joinGraph) between(a, b *joinTree, visit func(a, b *joinKey)) (others [
 
 // joinCost leaves out the cost of the result, which is the same however its inputs are split.
 func joinCost(a, b *joinTree) float64 {
-	cost := a.cost + b.cost + max(a.rows, b.rows) + buildCost*min(a.rows, b.rows)
+	if a.rows < b.rows {
+		a, b = b, a
+	}
+	// Several keys are hashed, where one usually indexes an array.
+	probe := 1.0
+	if linked := a.classes & b.classes; linked&(linked-1) != 0 {
+		probe = compoundCost
+	}
+	if b.rows > cachedGroups {
+		probe *= 2
+	}
+	cost := a.cost + b.cost + probe*a.rows + (buildCost+probe+widthCost*float64(bits.OnesCount64(uint64(b.inputs))))*b.rows
 	if a.neighbours&b.inputs == 0 {
 		cost += a.rows * b.rows
 	}
 	return cost
 }
 
+// keyColumn describes the tree's key in one of the classes that it is joined on. If one input has a
+// key in all of them, they are taken as that input's, since its columns may depend on each other.
+func (t *joinTree) keyColumn(classes [][]joinKey, i int) estimate.Column {
+	column, common := keyOf(classes[i], t.inputs).column, t.inputs
+	for _, class := range classes {
+		common &= inputsOf(class)
+	}
+	if own := keyOf(classes[i], common&-common); own != nil && len(classes) > 1 {
+		column.Origin, column.OriginRows = own.column.Origin, own.column.OriginRows
+	}
+	column.Distinct = min(column.Distinct, t.rows)
+	return column
+}
+
+func inputsOf(class []joinKey) (inputs inputSet) {
+	for _, key := range class {
+		inputs |= key.input
+	}
+	return inputs
+}
+
 func (g *joinGraph) join(a, b *joinTree) *joinTree {
 	if a.rows < b.rows {
 		a, b = b, a
 	}
-	var keys []estimate.KeyPair
-	others := g.between(a, b, func(x, y *joinKey) {
-		pair := estimate.KeyPair{Left: x.column, Right: y.column}
-		pair.Left.Distinct, pair.Right.Distinct = min(pair.Left.Distinct, a.rows), min(pair.Right.Distinct, b.rows)
-		keys = append(keys, pair)
-	})
+	var classes [][]joinKey
+	others := g.between(a, b, func(class []joinKey) { classes = append(classes, class) })
+	keys := make([]estimate.KeyPair, len(classes))
+	for i := range keys {
+		keys[i] = estimate.KeyPair{Left: a.keyColumn(classes, i), Right: b.keyColumn(classes, i)}
+	}
 	rows := a.rows * b.rows * estimate.PairShare(keys) * math.Pow(otherShare, float64(len(others)))
 	if slices.ContainsFunc(others, isEquality) {
 		rows = min(rows, a.rows)
 	}
 	rows = min(max(rows, 1), math.MaxFloat32)
-	return &joinTree{inputs: a.inputs | b.inputs, neighbours: a.neighbours | b.neighbours, rows: rows, cost: joinCost(a, b) + resultCost*rows, probe: a, build: b}
+	return &joinTree{inputs: a.inputs | b.inputs, neighbours: a.neighbours | b.neighbours, classes: a.classes | b.classes, rows: rows, cost: joinCost(a, b) + resultCost*rows, probe: a, build: b}
 }
 
 // cheapest returns the joins in the order that costs least.
@@ -218,8 +256,8 @@ func (g *joinGraph) node(tree *joinTree) *plan.Node {
 		return tree.leaf
 	}
 	var equalities []*expr.Expr
-	others := g.between(tree.probe, tree.build, func(a, b *joinKey) {
-		equalities = append(equalities, expr.NewCall("=", types.Boolean, a.expr, b.expr))
+	others := g.between(tree.probe, tree.build, func(class []joinKey) {
+		equalities = append(equalities, expr.NewCall("=", types.Boolean, keyOf(class, tree.probe.inputs).expr, keyOf(class, tree.build.inputs).expr))
 	})
 	return plan.NewJoin(plan.Inner, g.node(tree.probe), g.node(tree.build), append(equalities, others...)...)
 }

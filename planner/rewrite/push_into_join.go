@@ -37,6 +37,10 @@ func (p *pusher) pushIntoJoin(n *plan.Node, above []*expr.Expr) *plan.Node {
 	dropsLeft := n.Join == plan.Inner || n.Join == plan.Semi
 	if dropsLeft {
 		own = move(own, 0)
+		p.strengthenBelow(n.Input(), own)
+	}
+	if n.Join != plan.Full {
+		p.strengthenBelow(n.Inputs[1], own)
 	}
 	if n.Join != plan.Full {
 		above, own = move(above, 0), move(own, 1)
@@ -77,6 +81,17 @@ func (p *pusher) strengthen(n *plan.Node, above []*expr.Expr) {
 	}
 	if n.Join == plan.Left && dropsPadded(1) {
 		n.Join = plan.Inner
+	}
+}
+
+// strengthenBelow applies strengthen to the joins whose rows n passes on, for the conditions of a join above n.
+func (p *pusher) strengthenBelow(n *plan.Node, above []*expr.Expr) {
+	for ; len(above) > 0 && (n.Kind == plan.Join || n.Kind == plan.Project); n = n.Input() {
+		if n.Kind == plan.Join && (n.Join == plan.Left || n.Join == plan.Full) {
+			if p.strengthen(n, above); n.Join == plan.Full {
+				return
+			}
+		}
 	}
 }
 

@@ -6,8 +6,9 @@ import (
 	"github.com/skepdb/skep/planner/plan"
 )
 
-// Apply rewrites p, and returns estimates for the result. Without optimize it applies only the rules that a job needs.
-func Apply(p *plan.Plan, optimize bool) *estimate.Estimator {
+// Apply rewrites p, and returns estimates for the result. Without optimize it applies only the rules that a job needs,
+// and without combine it adds no combiner.
+func Apply(p *plan.Plan, optimize, combine bool) *estimate.Estimator {
 	inlineSingleUses(p)
 	if optimize {
 		simplifyExpressions(p)
@@ -20,6 +21,9 @@ func Apply(p *plan.Plan, optimize bool) *estimate.Estimator {
 	if optimize {
 		orderJoins(p, estimates)
 		orderConditions(p, estimates)
+	}
+	if optimize && combine {
+		combineEarly(p, estimates)
 	}
 	return estimates
 }

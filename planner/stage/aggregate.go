@@ -13,8 +13,17 @@ import (
 func (c *cutter) aggregate(n *plan.Node, filters []keyFilter) *stream {
 	reads, input := plan.SetOf(n.Reads()...), n.Input()
 	var s *stream
-	combined := false
-	if c.Combine && input.GroupingSets && len(input.Defines) == len(n.Keys) {
+	calls, combined := n.Exprs, true
+	switch {
+	case n.Partial:
+		s = c.cut(input, reads, filters)
+		c.combine(s, n.Keys, calls, false)
+		s.columns = n.Columns()
+		return s
+	case n.Merged != nil:
+		s, calls = c.cut(input, reads, filters), n.Merged
+		s.project(slices.Concat(n.Keys, n.Exprs), slices.Concat(n.Keys, n.Exprs))
+	case c.Combine && input.GroupingSets && len(input.Defines) == len(n.Keys):
 		// Grouping sets are made from the finest groups, which are far fewer than the rows.
 		finest := plan.SetOf(input.Exprs...).Plus(n.Keys...).Among(input.Input().Columns())
 		s = c.cut(input.Input(), reads.Plus(finest...), nil)
@@ -22,13 +31,12 @@ func (c *cutter) aggregate(n *plan.Node, filters []keyFilter) *stream {
 		states := s.columns[len(finest):]
 		s.expand(input)
 		s.project(slices.Concat(n.Keys, states), slices.Concat(n.Keys, states))
-		combined = true
-	} else {
-		s = c.cut(input, reads, filters)
+	default:
+		s, combined = c.cut(input, reads, filters), false
 	}
 	if !s.together(n.Keys) || n.EmptyGroup != nil || c.Reducers > 0 && len(n.Keys) > 0 {
 		if c.Combine || n.EmptyGroup != nil {
-			c.combine(s, n.Keys, n.Exprs, combined)
+			c.combine(s, n.Keys, calls, combined)
 			combined = true
 			c.addEmptyGroup(s, n)
 		} else {
@@ -36,7 +44,7 @@ func (c *cutter) aggregate(n *plan.Node, filters []keyFilter) *stream {
 		}
 		s = c.shuffle(s, c.exchangeFor(n.Keys, c.estimates.Bytes(input, s.columns)), job.ByHash, job.Ascending(n.Keys))
 	}
-	s.add(aggregateStep(s, n.Keys, n.Exprs, combined))
+	s.add(aggregateStep(s, n.Keys, calls, combined))
 	s.columns = n.Columns()
 	return s
 }
@@ -51,13 +59,8 @@ func aggregateStep(s *stream, keys, calls []*expr.Expr, merges bool) *job.Aggreg
 // combine makes the stream the keys and then the calls' states.
 func (c *cutter) combine(s *stream, keys, calls []*expr.Expr, merges bool) {
 	step := aggregateStep(s, keys, calls, merges)
-	step.Partial, s.columns = true, slices.Clone(keys)
+	step.Partial, s.columns = true, slices.Concat(keys, c.StateColumns(calls))
 	s.add(step)
-	for _, call := range calls {
-		for _, state := range c.BindAggregate(call).State {
-			s.columns = append(s.columns, c.NewColumn("partial "+call.Name, state))
-		}
-	}
 }
 
 // addEmptyGroup adds to a combined stream the states of no rows, for the group that exists in any case.

@@ -12,10 +12,10 @@ import (
 )
 
 const (
-	// splitsPerWorker evens out the workers' shares, within these sizes.
-	splitsPerWorker = 4
-	minSplitBytes   = 1 << 20
-	maxSplitBytes   = 128 << 20
+	// The workers' last splits share what is left once that is under one in lastRoundShare of the bytes.
+	lastRoundShare = 8
+	minSplitBytes  = 1 << 20
+	maxSplitBytes  = 128 << 20
 	// openingBytes is what opening a file costs, as bytes read.
 	openingBytes = 16 << 10
 )
@@ -49,32 +49,48 @@ func (c *cutter) scan(n *plan.Node, conditions []*expr.Expr, filters []keyFilter
 	return c.start(source, n.Defines)
 }
 
-// splits cuts large files into equal pieces, and packs small ones together, all in the files' order.
+// splits cuts large files and packs small ones together, all in the files' order.
 func (c *cutter) splits(scan *plan.TableScan) (splits []job.Split) {
-	pieces, total := wholeFiles(scan)
-	size, opening := c.SplitBytes, int64(0)
-	if size <= 0 {
-		count := int64(splitsPerWorker * c.Workers)
-		total, opening = total+openingBytes*int64(len(pieces)), openingBytes
-		count *= total/(count*maxSplitBytes) + 1
-		size = max(total/count+1, minSplitBytes)
+	pieces, left := wholeFiles(scan)
+	opening := int64(openingBytes)
+	if c.SplitBytes > 0 {
+		opening = 0
 	}
-	room := int64(0)
-	for _, whole := range pieces {
-		n := int64(1)
-		if formats.Splittable(scan.Parts[whole.Part].Spec, whole.File.Path.Base()) {
-			n = (whole.Length + size - 1) / size
-		}
-		length := (whole.Length + n - 1) / n
-		for offset := int64(0); offset < whole.Length; offset += length {
-			piece := job.Piece{Part: whole.Part, File: whole.File, Offset: offset, Length: min(length, whole.Length-offset)}
-			if piece.Length > room {
+	left += opening * int64(len(pieces))
+	var size, room int64
+	total := left
+	for _, rest := range pieces {
+		splittable := formats.Splittable(scan.Parts[rest.Part].Spec, rest.File.Path.Base())
+		for left, room = left-opening, room-opening; rest.Length > 0; {
+			if room <= 0 || !splittable && rest.Length > room {
+				if len(splits)%c.Workers == 0 {
+					size = c.splitSize(left+opening, total)
+				}
 				splits, room = append(splits, nil), size
 			}
-			splits[len(splits)-1], room = append(splits[len(splits)-1], piece), room-piece.Length-opening
+			piece := rest
+			if splittable {
+				piece.Length = min(rest.Length, room)
+			}
+			splits[len(splits)-1] = append(splits[len(splits)-1], piece)
+			rest.Offset, rest.Length = rest.Offset+piece.Length, rest.Length-piece.Length
+			left, room = left-piece.Length, room-piece.Length
 		}
 	}
 	return splits
+}
+
+// splitSize returns the size of the workers' next splits. Large ones come first, since a combiner
+// gains from seeing many rows, and small ones last, so that the workers finish together.
+func (c *cutter) splitSize(left, total int64) int64 {
+	if c.SplitBytes > 0 {
+		return c.SplitBytes
+	}
+	share := left/int64(c.Workers) + 1
+	if left > total/lastRoundShare && share > 2*minSplitBytes {
+		share = share * 2 / 3
+	}
+	return min(max(share, minSplitBytes), maxSplitBytes)
 }
 
 // wholeFiles returns a piece for each file that is not empty: all of it, or as much as is sampled.

@@ -52,21 +52,6 @@ func (c *cutter) result(root *plan.Root) {
 	result.Exchange, c.job.Result = c.send(s, job.Exchange{}, job.ByHash, nil), result
 }
 
-func (c *cutter) write(root *plan.Root) {
-	destination := root.Destination
-	s := c.cut(root.Node, plan.SetOf(root.Columns...), nil)
-	if destination.IsDirectory && isOrdered(root.Node) {
-		s = c.gather(s, plan.SetOf(root.Columns...))
-	}
-	s.project(root.Columns, root.Columns)
-	c.job.Outputs = append(c.job.Outputs, &destination.Output)
-	s.add(&job.Write{Output: len(c.job.Outputs) - 1, Keys: len(destination.DynamicKeys)})
-}
-
-func isOrdered(n *plan.Node) bool {
-	return n.Kind == plan.Sort || (n.Kind == plan.Project || n.Kind == plan.Filter) && isOrdered(n.Input())
-}
-
 // cut returns a stream of n's rows that has at least the needed ones of n's columns. It may apply the filters.
 func (c *cutter) cut(n *plan.Node, needed plan.ColumnSet, filters []keyFilter) *stream {
 	below, here := c.route(n, filters)
