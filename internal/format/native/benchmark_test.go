@@ -1,7 +1,6 @@
 package native
 
 import (
-	"io"
 	"math/rand"
 	"testing"
 
@@ -30,7 +29,7 @@ func BenchmarkWarmScan(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				r := fault.Must(Format.Open(spec, file, scan))
-				for batch, err := r.Next(); err != io.EOF; batch, err = r.Next() {
+				for batch, err := r.Next(); err == nil; batch, err = r.Next() {
 					batch.Load(0, rows, &into)
 				}
 				r.Close()

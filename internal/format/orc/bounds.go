@@ -54,7 +54,7 @@ func (f *file) bounds(n *node, statistics message) (least, greatest *vector.Vect
 		if sum := m.get(boundsSum); sum.found && !math.IsNaN(math.Float64frombits(sum.number)) {
 			return pair(t, m, boundsLeast, boundsGreatest, func(v *vector.Vector, m message) { v.Ints()[0] = int64(m.number) })
 		}
-	case t.Kind == types.KindDecimal && !(f.byJava && f.writerVersion == brokenDecimals && !t.MayBeWide()):
+	case t.Kind == types.KindDecimal && (!f.byJava || f.writerVersion != brokenDecimals || t.MayBeWide()):
 		return pair(t, m, boundsLeast, boundsGreatest, func(v *vector.Vector, m message) {
 			x, outcome := decimal.Parse(m.bytes, t.Scale)
 			v.SetWide(0, x)

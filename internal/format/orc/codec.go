@@ -39,8 +39,10 @@ var errLongBlock = errors.New("it is longer than the file's block size")
 
 // drain reads all of r, which must fit in out.
 func drain(out []byte, r io.Reader) (done int, err error) {
-	for n := 0; err == nil && done < len(out); done += n {
+	for err == nil && done < len(out) {
+		var n int
 		n, err = r.Read(out[done:])
+		done += n
 	}
 	if err == nil {
 		if _, err = io.ReadFull(r, make([]byte, 1)); err == nil {
