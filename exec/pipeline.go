@@ -95,16 +95,18 @@ func (p *pipeline) operator(step job.Step, next operator.Operator) operator.Oper
 		return window.New(p.Task, step, next)
 	case *job.Script:
 		return script.New(p.Task, step, next)
+	case *job.Write:
+		p.writers[step.Output] = files.NewWriter(p.runner.Store, p.job.Outputs[step.Output], step, next)
+		return p.writers[step.Output]
 	}
 	panic(fmt.Sprintf("%T in the middle of a stage", step))
 }
 
 func (p *pipeline) sink(step job.Step) operator.Operator {
-	if step, ok := step.(*job.Write); ok {
-		p.writers[step.Output] = files.NewWriter(p.runner.Store, p.job.Outputs[step.Output], step)
-		return p.writers[step.Output]
+	s, ok := step.(*job.Shuffle)
+	if !ok {
+		return p.operator(step, nil)
 	}
-	s := step.(*job.Shuffle)
 	exchange := p.job.Exchanges[s.Exchange]
 	n := max(exchange.Partitions, 1)
 	p.shuffles[s.Exchange] = shuffle.NewWriter(exchange.Columns, n, shuffle.NewPartitioner(s, n, p.input.bounds[s]))

@@ -3,6 +3,7 @@ package files
 import (
 	"github.com/skepdb/skep/dfs"
 	"github.com/skepdb/skep/exec/job"
+	"github.com/skepdb/skep/exec/operator"
 	"github.com/skepdb/skep/exec/shuffle"
 	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/format"
@@ -23,6 +24,10 @@ type Writer struct {
 	store  *dfs.Store
 	output *job.Output
 	open   []openFile
+	// rest, if not nil, takes the rows of new partitions once there are more than mostOpen.
+	rest     operator.Operator
+	mostOpen int
+	passed   []int32
 
 	keys       []*vector.Vector
 	partitions *hashtable.Groups
@@ -38,8 +43,8 @@ type openFile struct {
 }
 
 // NewWriter returns a writer, which the task must Abort unless it commits.
-func NewWriter(store *dfs.Store, output *job.Output, step *job.Write) *Writer {
-	return &Writer{store: store, output: output, keys: make([]*vector.Vector, step.Keys)}
+func NewWriter(store *dfs.Store, output *job.Output, step *job.Write, rest operator.Operator) *Writer {
+	return &Writer{store: store, output: output, rest: rest, mostOpen: step.Partitions, keys: make([]*vector.Vector, step.Keys)}
 }
 
 // Push implements operator.Operator.
@@ -62,10 +67,31 @@ func (w *Writer) Push(b *vector.Batch) bool {
 	if w.partitions.Len() > maxOpenFiles {
 		fault.Raisef("the rows for %s fall in more than %d partitions; check that the partition columns come last in the SELECT", w.output.Name, maxOpenFiles)
 	}
+	scattered := w.rest != nil && w.partitions.Len() > w.mostOpen
 	for partition, rows := range w.buckets.Sort(w.ids, w.partitions.Len()) {
-		w.write(partition, b, width, rows)
+		if !scattered || partition < len(w.open) {
+			w.write(partition, b, width, rows)
+		}
+	}
+	if scattered {
+		w.passOn(b)
 	}
 	return true
+}
+
+// passOn pushes the rows of b whose partitions have no file.
+func (w *Writer) passOn(b *vector.Batch) {
+	w.passed = w.passed[:0]
+	for row, partition := range w.ids {
+		if int(partition) >= len(w.open) {
+			w.passed = append(w.passed, int32(row))
+		}
+	}
+	if len(w.passed) > 0 {
+		w.picked.Source, w.picked.Rows = b, w.passed
+		w.data.Reset(len(w.passed), b.Width(), &w.picked)
+		w.rest.Push(&w.data)
+	}
 }
 
 // write adds the first width columns of some rows of b to a partition's file.
@@ -103,6 +129,9 @@ func (w *Writer) Finish() {
 	for i, f := range w.open {
 		fault.Check(f.rows.Close())
 		w.Files[i].File, w.open[i].rows = fault.Must(f.bytes.Finish()), nil
+	}
+	if w.rest != nil {
+		w.rest.Finish()
 	}
 }
 

@@ -56,6 +56,9 @@ func (j *Job) explainSteps(lines []string, steps []Step, counters []StepCounters
 			line = j.describeShuffle(step)
 		case *Write:
 			line += " " + j.Outputs[step.Output].Name
+			if step.Partitions > 0 {
+				line += ", and pass on what lies beyond " + count(step.Partitions, "partition")
+			}
 		}
 		if runes := []rune(line); len(runes) > longestLine {
 			line = string(runes[:longestLine]) + "..."

@@ -31,6 +31,8 @@ type Generate struct {
 // Aggregate yields Keys and then Calls, for each group.
 type Aggregate struct {
 	Keys, Calls []*expr.Expr
+	// Telling, if not nil, lists the keys that very likely settle the others.
+	Telling []int
 	// Merges says that the input is the keys and then each call's state columns. The calls' arguments are not read.
 	Merges bool
 	// Partial makes this a combiner: it yields state columns for the calls, and may yield a group several times.
@@ -143,7 +145,8 @@ type Shuffle struct {
 }
 
 // Write ends a stage by writing files of an output. The input's last Keys columns are dynamic partition keys.
-type Write struct{ Output, Keys int }
+// If steps follow, it passes on the rows of new partitions once its task has met more than Partitions.
+type Write struct{ Output, Keys, Partitions int }
 
 // Fork ends a stage by giving its rows to each branch, which is steps like a stage's.
 type Fork struct{ Branches [][]Step }
