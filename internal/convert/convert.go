@@ -16,12 +16,21 @@ type cast struct {
 	from, to *types.Type
 	how      function.Conversion
 	lenient  bool
+	special  Special // or nil
 }
+
+// Special returns what to do in place of the cast between two primitive types, or nil to leave it to the cast.
+type Special func(from, to *types.Type) function.Kernel
 
 // New returns the cast between two types, as a function of one argument. It serves one goroutine, and its
 // result may borrow from the argument. A nil env is the default one.
 func New(from, to *types.Type, how function.Conversion, env *function.Env) (*function.Scalar, error) {
-	scalar := cast{from, to, how, env != nil && env.Lenient}.bind()
+	return NewWith(nil, from, to, how, env)
+}
+
+// NewWith is New with some casts replaced, at any depth of a nested type.
+func NewWith(special Special, from, to *types.Type, how function.Conversion, env *function.Env) (*function.Scalar, error) {
+	scalar := cast{from, to, how, env != nil && env.Lenient, special}.bind()
 	if scalar == nil {
 		return nil, fmt.Errorf("cannot convert %s to %s", from, to)
 	}
@@ -45,6 +54,12 @@ func (c cast) kernel() function.Kernel {
 		return c.nested()
 	case from.Equal(to):
 		return function.Relabel
+	case c.special != nil:
+		if kernel := c.special(from, to); kernel != nil {
+			return kernel
+		}
+	}
+	switch from, to := c.from, c.to; {
 	case from.IsBytes() && to.IsBytes():
 		return c.textToText()
 	case to.IsText():

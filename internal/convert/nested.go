@@ -13,7 +13,7 @@ func (c cast) nested() function.Kernel {
 	}
 	parts := make([]*function.Scalar, len(c.from.Fields))
 	for i, f := range c.from.Fields {
-		if parts[i] = (cast{f.Type, c.to.Fields[i].Type, c.how, c.lenient}).bind(); parts[i] == nil {
+		if parts[i] = (cast{f.Type, c.to.Fields[i].Type, c.how, c.lenient, c.special}).bind(); parts[i] == nil {
 			return nil
 		}
 	}

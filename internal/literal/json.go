@@ -54,7 +54,10 @@ func appendFields(dst []byte, v *vector.Vector, row int) []byte {
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		dst = append(append(append(dst, '"'), strings.ToLower(f.Name)...), `":`...)
+		if !v.Type.KeepsCase {
+			f.Name = strings.ToLower(f.Name)
+		}
+		dst = append(append(append(dst, '"'), f.Name...), `":`...)
 		dst = AppendJSON(dst, v.Child(i), row)
 	}
 	return dst

@@ -74,6 +74,8 @@ type Type struct {
 	Length    int  `json:"length,omitempty"`    // CHAR and VARCHAR
 	// Fields holds an array's element, a map's key and value, a struct's fields or a union's alternatives.
 	Fields []Field `json:"fields,omitempty"`
+	// KeepsCase says that a struct's names are printed as they were declared, and not in lower case. It is never stored.
+	KeepsCase bool `json:"-"`
 }
 
 // Field is a column, or a part of a nested type.

@@ -1,12 +1,12 @@
 package warehouse
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/internal/fault"
+	"github.com/skepdb/skep/internal/warehouse/layout"
 	"github.com/skepdb/skep/parser"
 	"github.com/skepdb/skep/parser/ast"
 	"github.com/skepdb/skep/planner/bind"
@@ -26,7 +26,7 @@ func (s *Scope) Table(name ast.TableName) (table *plan.Table, view *bind.View, e
 		}
 		table = &plan.Table{
 			Database: name.Database, Name: t.Name,
-			Columns: catalog.Fields(t.Columns), PartitionKeys: catalog.Fields(t.PartitionKeys),
+			Columns: layout.Fields(t.Storage, t.Columns), PartitionKeys: catalog.Fields(t.PartitionKeys),
 			Buckets: BucketsOf(t), Storage: &storage{s, entry},
 		}
 	})
@@ -44,11 +44,6 @@ func BucketsOf(t *catalog.Table) plan.Buckets {
 		buckets.Order = append(buckets.Order, plan.BucketOrder{Column: IndexOf(t.Columns, c.Name), Descending: c.Descending})
 	}
 	return buckets
-}
-
-// File implements bind.Catalog.
-func (s *Scope) File(*ast.File) (*plan.Table, error) {
-	return nil, errors.New("this version of skep cannot read a file without a table; use CREATE EXTERNAL TABLE ... LOCATION 'file:///folder'")
 }
 
 // Macro implements bind.Catalog.

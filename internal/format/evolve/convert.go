@@ -12,7 +12,7 @@ import (
 type converter struct {
 	shape *shape
 	to    *types.Type
-	env   function.Env
+	rules rules
 	// A result borrows from its buffers, and a column may be loaded into several vectors at once.
 	buffers map[*vector.Vector]*buffers
 	// converted is the last dictionary seen, in the spec's type; or nil if some entry does not fit that.
@@ -30,8 +30,8 @@ type buffers struct {
 const maxTargets = 64
 
 // newConverter returns nil if the types do not convert.
-func newConverter(from, to *types.Type, by Matching, lenient bool) *converter {
-	c := &converter{shape: newShape(from, to, by), to: to, env: function.Env{Lenient: lenient}}
+func newConverter(from, to *types.Type, by Matching, r rules) *converter {
+	c := &converter{shape: newShape(from, to, by), to: to, rules: r}
 	if _, err := c.bind(); err != nil {
 		return nil
 	}
@@ -39,7 +39,7 @@ func newConverter(from, to *types.Type, by Matching, lenient bool) *converter {
 }
 
 func (c *converter) bind() (*function.Scalar, error) {
-	return convert.New(c.shape.result, c.to, function.Assignment, &c.env)
+	return convert.NewWith(c.rules.special, c.shape.result, c.to, function.Assignment, &function.Env{Lenient: c.rules.lenient})
 }
 
 func (c *converter) buffersFor(target *vector.Vector) *buffers {

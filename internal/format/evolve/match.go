@@ -78,14 +78,14 @@ func Describe(spec *format.Spec, stored []types.Field, by Matching, file format.
 	return described
 }
 
-// keepsValues reports whether every value of a primitive type is held the same way in another.
+// keepsValues reports whether every value of a primitive type is held the same way in another, in every format.
 func keepsValues(from, to *types.Type) bool {
 	switch {
-	case from.IsInteger() && to.IsInteger(), from.IsFloating() && to.IsFloating():
+	case from.IsInteger() && to.IsInteger():
 		return from.Kind <= to.Kind
 	case from.Kind == types.KindDecimal && to.Kind == types.KindDecimal:
 		return from.Scale == to.Scale && from.Precision <= to.Precision
-	case from.IsBytes() && to.IsBytes() && to.Length == 0:
+	case from.Kind == types.KindVarchar && to.Kind == types.KindString:
 		return true
 	}
 	return !from.IsNested() && from.Equal(to)

@@ -50,7 +50,7 @@ func Project(spec *format.Spec, scan format.Scan, path string, stored []types.Fi
 			continue
 		}
 		from := stored[c.stored].Type
-		if c.converter = newConverter(from, c.Type, by, scan.Lenient); c.converter == nil {
+		if c.converter = newConverter(from, c.Type, by, rules{spec.Format, scan.Lenient}); c.converter == nil {
 			return nil, fmt.Errorf("%s: column %s is %s in the file, which cannot be read as %s; change the column's type",
 				path, c.Name, from, c.Type)
 		}

@@ -84,7 +84,15 @@ func (m *mapper) value(n schema.Node, at levels, want *types.Type) *node {
 		case kind == types.KindMap && isGroup && entry.NumFields() == 2:
 			key := m.field(entry.Field(0), at.element(), partOf(want, kind, 0))
 			value := m.field(entry.Field(1), at.element(), partOf(want, kind, 1))
-			return &node{levels: at, typ: types.Map(key.typ, value.typ), children: []*node{key, value}}
+			return mapOf(at, key, value)
+		case kind == types.KindArray && isGroup && partOf(want, types.KindMap, 0) != nil && pairIn(entry) != nil:
+			// As in Hive, a list of structs can be read as a map from their first field to their second.
+			pair, inside := pairIn(entry), at.element()
+			if pair != entry && pair.RepetitionType() == optional {
+				inside.defined++
+			}
+			parts := m.structOf(pair, inside, func(i int, _ string) *types.Type { return partOf(want, types.KindMap, i) }).children
+			return mapOf(at, parts[0], parts[1])
 		case kind == types.KindStruct:
 		case isGroup && wrapsElement(entry, group.Name(), partOf(want, types.KindArray, 0)):
 			return listOf(at, m.field(entry.Field(0), at.element(), partOf(want, types.KindArray, 0)))
@@ -135,6 +143,21 @@ func (m *mapper) structOf(group *schema.GroupNode, at levels, wanted func(i int,
 
 func listOf(at levels, element *node) *node {
 	return &node{levels: at, typ: types.Array(element.typ), children: []*node{element}}
+}
+
+func mapOf(at levels, key, value *node) *node {
+	return &node{levels: at, typ: types.Map(key.typ, value.typ), children: []*node{key, value}}
+}
+
+// pairIn returns the struct of two or more fields that a list's repeated group is or holds, or nil.
+func pairIn(entry *schema.GroupNode) *schema.GroupNode {
+	if entry.NumFields() == 1 && entry.Field(0).RepetitionType() != repeated {
+		entry, _ = entry.Field(0).(*schema.GroupNode)
+	}
+	if entry == nil || entry.NumFields() < 2 {
+		return nil
+	}
+	return entry
 }
 
 // partOf returns the i-th part of t if t is of the given kind, and otherwise nil.

@@ -3,12 +3,15 @@ package rcfile
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 
 	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/format"
 	"github.com/skepdb/skep/internal/format/sequencefile/container"
 	"github.com/skepdb/skep/internal/format/serde"
+	"github.com/skepdb/skep/internal/types"
+	"github.com/skepdb/skep/parser"
 )
 
 // Format is STORED AS RCFILE. Its cells are LazyBinaryColumnarSerDe's, or text if the SerDe is serde.Columnar.
@@ -18,6 +21,8 @@ type rcFormat struct{}
 
 const (
 	widthKey = "hive.io.rcfile.column.number"
+	// typeKey and a column's number is where skep notes the type of binary cells, so that the table's can change.
+	typeKey = "skep.column.type."
 	// keyClass is in the header of files from before Hive 0.11, which look like sequence files.
 	keyClass = "org.apache.hadoop.hive.ql.io.RCFile$KeyBuffer"
 )
@@ -81,6 +86,31 @@ func openGroups(file format.File) *groups {
 	g.width, err = strconv.Atoi(g.Metadata[widthKey])
 	g.Require(err == nil && g.width > 0, "the header has no count of columns")
 	return g
+}
+
+// fields returns those of a table's columns that the file has, with the types that it was written with if it says.
+func (g *groups) fields(columns []types.Field) []types.Field {
+	stored := slices.Clone(columns[:min(len(columns), g.width)])
+	for i, column := range stored {
+		if name := g.Metadata[typeKey+strconv.Itoa(i)]; name != "" && name != typeName(column.Type) {
+			t, err := parser.ParseType(name)
+			g.Require(err == nil, "the header gives a column an unknown type")
+			stored[i].Type = t
+		}
+	}
+	return stored
+}
+
+// typeName spells t with numbers for the names of struct fields, which cells go without.
+func typeName(t *types.Type) string { return anonymous(t).String() }
+
+func anonymous(t *types.Type) *types.Type {
+	copied := *t
+	copied.Fields = nil
+	for i, f := range t.Fields {
+		copied.Fields = append(copied.Fields, types.Field{Name: "_col" + strconv.Itoa(i), Type: anonymous(f.Type)})
+	}
+	return &copied
 }
 
 // next reads the directory of the next group, and moves past its columns.

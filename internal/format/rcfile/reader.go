@@ -7,6 +7,7 @@ import (
 
 	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/format"
+	"github.com/skepdb/skep/internal/format/evolve"
 	"github.com/skepdb/skep/internal/format/sequencefile/container"
 	"github.com/skepdb/skep/internal/format/serde"
 	"github.com/skepdb/skep/internal/types"
@@ -16,18 +17,19 @@ import (
 type reader struct {
 	groups  *groups // nil for an empty file
 	columns []types.Field
-	scan    format.Scan
-	decoder *serde.Decoder // of text cells, or nil
+	// Text cells go through decoder, and binary ones through projection.
+	decoder    *serde.Decoder
+	projection *evolve.Projection
 
 	data  []byte          // the group's columns that are read
 	next  []int           // by column: where its next cell is in data
 	cells [][]vector.Span // by column: those of the batch, or nil if it is not read
 	left  int64           // the group's rows after the batch
-	batch vector.Batch
+	rows  int             // in the batch
 }
 
 func (rcFormat) Open(spec *format.Spec, file format.File, scan format.Scan) (format.Reader, error) {
-	r := &reader{columns: spec.Columns, scan: scan, next: make([]int, len(spec.Columns)), cells: make([][]vector.Span, len(spec.Columns))}
+	r := &reader{next: make([]int, len(spec.Columns)), cells: make([][]vector.Span, len(spec.Columns))}
 	err := fault.Catch(func() {
 		if spec.SerDe == serde.Columnar {
 			r.decoder = serde.NewDecoder(spec, scan, r)
@@ -37,6 +39,10 @@ func (rcFormat) Open(spec *format.Spec, file format.File, scan format.Scan) (for
 		}
 		r.groups = openGroups(file)
 		r.groups.Restrict(scan)
+		if r.decoder == nil {
+			r.columns = r.groups.fields(spec.Columns)
+			r.projection = fault.Must(evolve.Project(spec, scan, file.Path, r.columns, evolve.ByPosition))
+		}
 		for column := range min(len(r.cells), r.groups.width) {
 			if slices.Contains(scan.Columns, column) || r.decoder != nil && r.decoder.Needs(column) {
 				r.cells[column] = []vector.Span{}
@@ -52,12 +58,11 @@ func (rcFormat) Open(spec *format.Spec, file format.File, scan format.Scan) (for
 func (r *reader) Next() (batch *vector.Batch, err error) {
 	err = fault.Catch(func() {
 		for batch == nil && r.groups != nil && (r.left > 0 || r.readGroup()) {
-			rows := int(min(r.left, vector.BatchRows))
-			if r.cut(rows); r.decoder != nil {
-				batch = r.decoder.DecodeCells(r.data, rows, r.cells)
+			r.rows = int(min(r.left, vector.BatchRows))
+			if r.cut(r.rows); r.decoder != nil {
+				batch = r.decoder.DecodeCells(r.data, r.rows, r.cells)
 			} else {
-				r.batch.Reset(rows, len(r.scan.Columns), r)
-				batch = &r.batch
+				batch = r.projection.Batch(r.rows, r.groups.Record, r)
 			}
 		}
 	})
@@ -105,21 +110,13 @@ func (r *reader) cut(rows int) {
 }
 
 // Load implements vector.Loader for binary cells.
-func (r *reader) Load(i int, rows []int32, into *vector.Vector) {
-	column, n := r.scan.Columns[i], len(rows)
+func (r *reader) Load(column int, rows []int32, into *vector.Vector) {
+	n := len(rows)
 	if rows == nil {
-		n = r.batch.Len()
-	}
-	if column == format.RowOffset {
-		into.Reset(types.BigInt, n)
-		vector.Fill(into.Ints(), r.groups.Record)
-		return
+		n = r.rows
 	}
 	field, cells := r.columns[column], r.cells[column]
-	if into.Reset(field.Type, n); cells == nil {
-		into.SetAllNull() // the column was added later
-		return
-	}
+	into.Reset(field.Type, n)
 	for row := range n {
 		source := row
 		if rows != nil {
@@ -139,4 +136,9 @@ func (r *reader) Offset(int) int64 { return r.groups.Record }
 // Locate implements serde.Origin.
 func (r *reader) Locate(int) (string, bool) { return r.groups.Place(r.groups.Record), false }
 
-func (r *reader) Close() error { return nil }
+func (r *reader) Close() error {
+	if r.projection != nil {
+		r.projection.Close()
+	}
+	return nil
+}

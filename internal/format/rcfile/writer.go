@@ -61,6 +61,9 @@ func (rcFormat) Create(spec *format.Spec, out io.Writer) (format.Writer, error) 
 		}
 		w.blocks.Codec = fault.Must(codec.ForOutput(p))
 		w.header = container.Header{Codec: w.blocks.Codec, Metadata: map[string]string{widthKey: strconv.Itoa(len(spec.Columns))}}
+		for i := 0; i < len(spec.Columns) && w.encoder == nil; i++ {
+			w.header.Metadata[typeKey+strconv.Itoa(i)] = typeName(spec.Columns[i].Type)
+		}
 		fault.Must(out.Write(w.header.Append(nil)))
 	})
 	if err != nil {

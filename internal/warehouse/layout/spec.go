@@ -11,6 +11,7 @@ import (
 	"github.com/skepdb/skep/internal/format"
 	"github.com/skepdb/skep/internal/format/serde"
 	"github.com/skepdb/skep/internal/settings"
+	"github.com/skepdb/skep/internal/types"
 )
 
 // These SerDe properties remember what a folder's older files may be like.
@@ -46,7 +47,7 @@ func specOf(storage catalog.Storage, columns []catalog.Column, tableProperties m
 		Format:     storage.Format,
 		SerDe:      SerDeOf(storage),
 		Properties: Merged(session, storage.SerDeProperties, tableProperties),
-		Columns:    catalog.Fields(columns),
+		Columns:    Fields(storage, columns),
 	}
 	if variant := inputFormats[lastName(storage.InputFormat)].variant; variant != "" {
 		spec.Properties["skep.input.format"] = variant
@@ -55,6 +56,25 @@ func specOf(storage catalog.Storage, columns []catalog.Column, tableProperties m
 		spec.SerDe = serde.Columnar
 	}
 	return spec
+}
+
+// Fields returns the columns as queries see them. As in Hive, a Parquet table's structs keep the case of their names.
+func Fields(storage catalog.Storage, columns []catalog.Column) []types.Field {
+	if storage.Format == Parquet {
+		return keepingCase(catalog.Fields(columns))
+	}
+	return catalog.Fields(columns)
+}
+
+func keepingCase(fields []types.Field) []types.Field {
+	fields = slices.Clone(fields)
+	for i, f := range fields {
+		if t := *f.Type; t.IsNested() {
+			t.KeepsCase, t.Fields = true, keepingCase(t.Fields)
+			fields[i].Type = &t
+		}
+	}
+	return fields
 }
 
 // SerDeOf returns a storage's value of format.Spec.SerDe.
