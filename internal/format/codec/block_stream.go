@@ -9,6 +9,8 @@ import (
 
 	"github.com/klauspost/compress/s2"
 	"github.com/pierrec/lz4/v4"
+
+	"github.com/skepdb/skep/internal/simd"
 )
 
 // Hadoop's snappy and lz4 streams are a run of blocks. A block is its plain length, then chunks until
@@ -40,10 +42,14 @@ func (snappyChunks) compress(dst, src []byte) []byte {
 }
 
 func (snappyChunks) decompress(buffer, src []byte, limit int) ([]byte, error) {
-	if n, err := s2.DecodedLen(src); err != nil || n > limit {
+	n, err := s2.DecodedLen(src)
+	if err != nil || n > limit {
 		return nil, errCorrupt
 	}
-	return s2.Decode(buffer[:cap(buffer)], src)
+	if buffer = slices.Grow(buffer[:0], n)[:n]; !simd.Unsnappy(buffer, src) {
+		return nil, errCorrupt
+	}
+	return buffer, nil
 }
 
 type lz4Chunks struct{ compressor *lz4.Compressor }

@@ -13,6 +13,7 @@ import (
 	"github.com/pierrec/lz4/v4"
 
 	"github.com/skepdb/skep/internal/fault"
+	"github.com/skepdb/skep/internal/simd"
 )
 
 // codec compresses the blocks of a stream.
@@ -78,11 +79,13 @@ func deflate(buffer, block []byte) []byte {
 }
 
 func expandSnappy(out, block []byte) (int, error) {
-	if size, err := s2.DecodedLen(block); err == nil && size > len(out) {
+	size, err := s2.DecodedLen(block)
+	if err == nil && size > len(out) {
 		return 0, errLongBlock
+	} else if err != nil || !simd.Unsnappy(out[:size], block) {
+		return 0, s2.ErrCorrupt
 	}
-	expanded, err := s2.Decode(out, block)
-	return len(expanded), err
+	return size, nil
 }
 
 func compressLZ4(buffer, block []byte) []byte {

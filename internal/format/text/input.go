@@ -86,7 +86,11 @@ func (in *input) fill(wanted int64) {
 	in.data = window[:copy(window, in.data)]
 	got, err := in.read(window[kept:kept+int(n)], from)
 	if err != nil {
-		fault.Raisef("%s, near byte %d: %w", in.file.Path, from+int64(got), err)
+		place := fmt.Sprint("near byte ", from+int64(got))
+		if in.stream != nil {
+			place += " of its text"
+		}
+		fault.Raisef("%s, %s: %w", in.file.Path, place, err)
 	}
 	in.data = window[:kept+got]
 }
