@@ -84,7 +84,9 @@ func (a *aggregator) restart() {
 		a.accumulators = append(a.accumulators, accumulator)
 	}
 	if len(a.step.Keys) > 0 {
-		a.groups = hashtable.NewGroups(expr.Types(a.step.Keys))
+		if a.groups = hashtable.NewGroups(expr.Types(a.step.Keys)); a.step.Telling != nil {
+			a.groups.Tell(a.step.Telling)
+		}
 	}
 }
 

@@ -6,11 +6,12 @@ import (
 )
 
 const (
-	// A combiner judges itself after each reviewRows rows, once its groups have outgrown the cache.
-	reviewRows   = 16 * vector.BatchRows
-	cachedGroups = 1 << 17
-	// It gives up if more than this share of rows start a group: the reducers would do its work again.
-	futileShare = 0.8
+	// A combiner judges itself after each reviewRows rows.
+	reviewRows = 16 * vector.BatchRows
+	// It gives up if so few rows find a group that there must be more keys than this: the reducers would do its work again.
+	futileKeys = 600_000
+	// Keys that come in runs are worth combining however many there are.
+	maxFutileShare = 0.25
 	// It starts afresh when it holds this much, so that its memory does not grow with its split.
 	maxCombinerBytes = 128 << 20
 )
@@ -33,7 +34,7 @@ func (c *combiner) Push(b *vector.Batch) bool {
 		return true
 	}
 	more := true
-	c.bypassed = c.count() > cachedGroups && float64(c.count()-c.groupsBefore) > futileShare*float64(c.rows)
+	c.bypassed = futile(c.rows, c.groupsBefore, c.count())
 	if c.bypassed || c.size() > maxCombinerBytes {
 		more = c.flush()
 		c.restart()
@@ -48,6 +49,12 @@ func (c *combiner) size() int {
 		size += accumulator.Size()
 	}
 	return size
+}
+
+// futile judges by the rows that found a group. With random keys, their share is that of all keys that have one.
+func futile(rows, groupsBefore, groups int) bool {
+	found := float64(rows-(groups-groupsBefore)) / float64(rows)
+	return found < min(float64(groupsBefore+groups)/2/futileKeys, maxFutileShare)
 }
 
 // bypass makes each row a group of its own.

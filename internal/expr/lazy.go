@@ -12,6 +12,7 @@ import (
 type undecided struct {
 	batch   *vector.Batch
 	rows    []int32 // nil for all
+	fresh   []int32 // decided since rows was found
 	decided []bool
 	view    vector.View
 	buffer  []int32
@@ -19,12 +20,16 @@ type undecided struct {
 }
 
 func (u *undecided) start(b *vector.Batch) {
-	u.batch, u.rows, u.decided = b, nil, vector.Resize(u.decided, b.Len())
+	u.batch, u.rows, u.fresh, u.decided = b, nil, nil, vector.Resize(u.decided, b.Len())
 	clear(u.decided)
 }
 
 // remaining returns the undecided rows, or nil if there are none.
 func (u *undecided) remaining() *vector.Batch {
+	if u.mark() {
+		u.buffer = vector.Where(u.buffer, u.decided, false)
+		u.rows = u.buffer
+	}
 	if u.rows != nil && len(u.rows) == 0 {
 		return nil
 	}
@@ -41,15 +46,16 @@ func (u *undecided) locate(positions []int32) []int32 {
 	return u.chosen
 }
 
-func (u *undecided) decide(rows []int32) {
-	if len(rows) == 0 {
-		return
-	}
-	for _, row := range rows {
+// decide notes rows, which must stay as they are until the next call of remaining or mark.
+func (u *undecided) decide(rows []int32) { u.fresh = rows }
+
+// mark brings decided up to date, and reports whether that changed it.
+func (u *undecided) mark() (changed bool) {
+	for _, row := range u.fresh {
 		u.decided[row] = true
 	}
-	u.buffer = vector.Where(u.buffer, u.decided, false)
-	u.rows = u.buffer
+	changed, u.fresh = len(u.fresh) > 0, nil
+	return changed
 }
 
 func (c *Context) compileEach(exprs []*Expr, byDictionary bool) []*Program {
@@ -144,11 +150,20 @@ func (c *Context) compileCase(e *Expr, byDictionary bool) func(*vector.Batch) *v
 			return &out
 		}
 	}
-	branches := c.compileEach(results, byDictionary)
+	branches, last := c.compileEach(results, byDictionary), results[len(conditions)]
+	// A constant number for ELSE saves finding the rows that get it.
+	prefilled := last.Op == Constant && e.Type.IsNumeric() && !last.Value.IsWide()
 	var view vector.View
 	return func(b *vector.Batch) *vector.Vector {
-		out.Reset(e.Type, b.Len())
+		if out.Reset(e.Type, b.Len()); prefilled {
+			if vector.Fill(out.Ints(), last.Value.Ints()[0]); last.IsNull() {
+				out.SetAllNull()
+			}
+		}
 		eachBranch(b, func(branch int, rows []int32) { out.Scatter(rows, branches[branch].Run(view.Of(b, rows))[0]) })
+		if prefilled {
+			return &out
+		}
 		if rest := pending.remaining(); rest != nil {
 			otherwise := branches[len(conditions)].Run(rest)[0]
 			if pending.rows == nil {

@@ -95,6 +95,7 @@ func either(conditions []Predicate) Predicate {
 				pending.decide(pending.locate(condition(rest)))
 			}
 		}
+		pending.mark()
 		rows = vector.Where(rows, pending.decided, true)
 		return rows
 	}

@@ -18,7 +18,7 @@ type codeCache struct {
 const (
 	unknownCode = math.MinInt32
 	// maxCachedCodes bounds the memory, and the dictionaries kept alive, over a long run of dictionaries.
-	maxCachedCodes = 1 << 20
+	maxCachedCodes = 1 << 22
 )
 
 // translate sets out[i] to what lookup gives for row i of an encoded vector.

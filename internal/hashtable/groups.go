@@ -50,7 +50,17 @@ func NewGroups(columns []*types.Type) *Groups {
 }
 
 // Expect says that there may be up to n groups, which saves growing a hash table step by step.
-func (g *Groups) Expect(n int) { g.expected = n }
+func (g *Groups) Expect(n int) {
+	if g.expected = n; g.wide != nil && g.Len() == 0 {
+		g.wide.table = newWordTable(n)
+	}
+}
+
+// Tell says, before the first key, that the given columns very likely settle the others, which then need no hashing.
+func (g *Groups) Tell(columns []int) {
+	g.widen()
+	g.wide.telling = columns
+}
 
 // alone returns the table of the only column, if that numbers its values anyway.
 func (g *Groups) alone() *Strings {

@@ -83,6 +83,9 @@ func TestGroupsAndHashesAgreeWithAMap(t *testing.T) {
 	for seed := range uint64(300) {
 		source := newKeySource(seed)
 		groups, want, hashes := NewGroups(source.types), map[string]int32{}, map[string]uint64{}
+		if seed%5 == 0 && len(source.types) > 1 {
+			groups.Tell([]int{1})
+		}
 		var hasher Hasher
 		for range 8 {
 			columns := source.batch(1 + source.IntN(200))
@@ -91,12 +94,15 @@ func TestGroupsAndHashesAgreeWithAMap(t *testing.T) {
 			hashed := hasher.Hash(columns, len(ids))
 			for i, key := range rowKeys(columns) {
 				if _, seen := want[key]; !seen {
-					want[key], hashes[key] = int32(len(want)), hashed[i]
+					want[key], hashes[key] = ids[i], hashed[i]
 				}
 				if ids[i] != want[key] || hashed[i] != hashes[key] {
 					t.Fatalf("seed %d: key %q has group %d, want %d; hash %x, want %x", seed, key, ids[i], want[key], hashed[i], hashes[key])
 				}
 			}
+		}
+		if groups.Len() != len(want) {
+			t.Fatalf("seed %d: %d groups, want %d", seed, groups.Len(), len(want))
 		}
 		stored := make([]*vector.Vector, len(source.types))
 		for c := range stored {

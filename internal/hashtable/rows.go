@@ -12,6 +12,9 @@ type rowTable struct {
 	hasher Hasher
 	table  *wordTable
 	keys   *vector.Table
+	// telling lists the columns that are hashed, or is nil for all.
+	telling []int
+	hashed  []*vector.Vector
 
 	hashes               []int64
 	pending, found, seen []int32
@@ -33,12 +36,34 @@ func (t *rowTable) restore(columns []*vector.Vector) {
 	t.keys.Append(vector.NewBatch(n, columns...), nil)
 }
 
+func (t *rowTable) hash(columns []*vector.Vector) []uint64 {
+	if t.telling == nil {
+		return t.hasher.Hash(columns, columns[0].Len())
+	}
+	t.hashed = t.hashed[:0]
+	for _, c := range t.telling {
+		t.hashed = append(t.hashed, columns[c])
+	}
+	return t.hasher.Hash(t.hashed, columns[0].Len())
+}
+
+// hashAll is for when the telling columns turn out not to tell keys apart.
+func (t *rowTable) hashAll() {
+	known := t.keys
+	t.telling, t.table, t.keys = nil, newWordTable(known.Rows), vector.NewTable(vector.NewBatch(known.Rows, known.Columns...).Types())
+	t.restore(known.Columns)
+}
+
 func (t *rowTable) insert(columns []*vector.Vector, ids []int32) {
 	n := len(ids)
-	hashes := t.hasher.Hash(columns, n)
+	hashes := t.hash(columns)
 	t.pending, t.scratch = vector.Sequence(t.pending, 0, n), vector.Resize(t.scratch, n)
 	// A key whose hash another has taken tries the next.
 	for attempt := int64(0); len(t.pending) > 0; attempt++ {
+		if attempt > 0 && t.telling != nil {
+			t.hashAll()
+			hashes, attempt = t.hash(columns), 0
+		}
 		t.hashes, t.found = vector.Resize(t.hashes, len(t.pending)), vector.Resize(t.found, len(t.pending))
 		for i, row := range t.pending {
 			t.hashes[i] = int64(hashes[row]) + attempt

@@ -105,7 +105,7 @@ func (v *Vector) AppendRange(src *Vector, start, end int) {
 }
 
 // Append adds copies of the given rows of src; nil means all. If src is encoded and v is empty or has
-// the same dictionary, v is encoded afterwards. Otherwise v ends up flat.
+// the same dictionary, v is encoded afterwards, and a constant NULL leaves it so. Otherwise v ends up flat.
 func (v *Vector) Append(src *Vector, rows []int32) {
 	if rows == nil {
 		v.AppendRange(src, 0, src.Len())
@@ -130,6 +130,11 @@ func pick[T any](dst, src []T, p picker) {
 
 func (v *Vector) appendPicked(src *Vector, p picker) {
 	if p.start == p.end {
+		return
+	}
+	if v.dictionary != nil && src.constant && src.IsNull(0) {
+		start := v.Grow(p.end - p.start)
+		Fill(v.EditNulls()[start:], true)
 		return
 	}
 	if len(v.words) == 0 {

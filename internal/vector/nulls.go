@@ -16,6 +16,7 @@ func (v *Vector) SetNull(i int) { v.EditNulls()[i] = true }
 
 // EditNulls returns a flag for each row, for the vector's owner to change.
 func (v *Vector) EditNulls() []bool {
+	v.constant = false
 	if v.nulls == nil {
 		clear(v.allocateNulls())
 	}
@@ -36,7 +37,7 @@ func (v *Vector) AddNulls(nulls []bool) {
 	if nulls == nil {
 		return
 	}
-	if v.nulls == nil {
+	if v.constant = false; v.nulls == nil {
 		copy(v.allocateNulls(), nulls)
 		return
 	}

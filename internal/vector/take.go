@@ -50,7 +50,7 @@ func (v *Vector) Select(src *Vector, rows []int32) {
 func (v *Vector) Slice(src *Vector, start, end int) {
 	v.resetWords(src.Type, 0)
 	v.Borrow(src.bytes)
-	v.words, v.dictionary, v.constant = src.words[start:end], src.dictionary, src.constant
+	v.words, v.dictionary = src.words[start:end], src.dictionary
 	if src.high != nil {
 		v.high = src.high[start:end]
 	}
@@ -64,6 +64,7 @@ func (v *Vector) Slice(src *Vector, start, end int) {
 			v.children[i].Slice(child, start, end)
 		}
 	}
+	v.constant = src.constant
 }
 
 // Repeat resets v to n times the given row of src, as a constant. It borrows as Take does.
@@ -106,7 +107,7 @@ func Sequence(buffer []int32, start, end int) []int32 {
 // Resize returns n elements of arbitrary value, in s's memory if they fit. It is never nil.
 func Resize[T any](s []T, n int) []T { return resize(s, max(n, 1))[:n] }
 
-// Scatter copies each row i of src to row rows[i] of v, which is flat and has no NULL there.
+// Scatter copies each row i of src to row rows[i] of v, which is flat.
 func (v *Vector) Scatter(rows []int32, src *Vector) {
 	if v.Type.IsBytes() || v.Type.IsNested() || v.high != nil || src.high != nil {
 		for i, row := range rows {
@@ -117,6 +118,10 @@ func (v *Vector) Scatter(rows []int32, src *Vector) {
 	scatter(v.words, rows, src.words)
 	if src.nulls != nil {
 		scatter(v.EditNulls(), rows, src.nulls)
+	} else if nulls := v.nulls; nulls != nil {
+		for _, row := range rows {
+			nulls[row] = false
+		}
 	}
 }
 

@@ -100,8 +100,9 @@ func (v *Vector) resetWords(t *types.Type, n int) {
 func (v *Vector) Alias(src *Vector) {
 	v.Borrow(src.bytes)
 	v.Type, v.words, v.high, v.children, v.dictionary = src.Type, src.words, src.high, src.children, src.dictionary
-	v.constant, v.nulls = false, nil
+	v.nulls = nil
 	v.AddNulls(src.nulls)
+	v.constant = src.constant
 }
 
 func resize[T any](s []T, n int) []T {

@@ -160,7 +160,7 @@ func (b *binder) inList(e *ast.In, s *scope) *expr.Expr {
 	constants, others := plan.Partition(list, func(item *expr.Expr) bool { return item.Op == expr.Constant && len(list) > 1 })
 	terms := plan.Mapped(others, func(item *expr.Expr) *expr.Expr { return b.call(e, "=", value, item) })
 	// Text among numbers must not make a comparison with other text a numeric one.
-	texts, numbers := plan.Partition(constants, func(item *expr.Expr) bool { return item.Type.IsText() })
+	texts, numbers := plan.Partition(constants, func(item *expr.Expr) bool { return item.Type.IsText() && value.Type.IsText() })
 	for _, items := range [][]*expr.Expr{texts, numbers} {
 		if len(items) == 0 {
 			continue

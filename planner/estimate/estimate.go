@@ -28,6 +28,8 @@ type Column struct {
 	// Distinct is only an upper bound unless Measured.
 	Distinct float64
 	Measured bool
+	// IsKey says that it seems to differ in every row of its Origin.
+	IsKey bool
 	// Least and Greatest bound its words, if Bounded.
 	Least, Greatest float64
 	Bounded         bool
@@ -114,7 +116,9 @@ func (e *Estimator) derive(n *plan.Node, result *Estimate) {
 	case plan.Expand:
 		result.Rows *= float64(len(n.Exprs) / len(n.Defines))
 		for i, c := range n.Defines {
-			result.columns[c.Index] = result.Column(n.Exprs[i])
+			column := result.Column(n.Exprs[i])
+			column.IsKey = false
+			result.columns[c.Index] = column
 		}
 	case plan.Generate:
 		result.Rows *= rowsPerGenerate
@@ -157,6 +161,22 @@ func (e *Estimate) Groups(keys []*expr.Expr) float64 {
 		groups *= byOrigin[column.Origin] / before
 	}
 	return min(groups, e.Rows)
+}
+
+// Telling returns which of keys seem to settle the rest: all but the strings of a table whose key is among them.
+func (e *Estimate) Telling(keys []*expr.Expr) (telling []int) {
+	keyOf := map[*plan.Node]*expr.Expr{}
+	for _, key := range keys {
+		if column := e.Column(key); column.IsKey && (keyOf[column.Origin] == nil || !key.Type.IsBytes()) {
+			keyOf[column.Origin] = key
+		}
+	}
+	for i, key := range keys {
+		if own := keyOf[e.Column(key).Origin]; own == nil || own == key || !key.Type.IsBytes() {
+			telling = append(telling, i)
+		}
+	}
+	return telling
 }
 
 func (e *Estimate) union(n *plan.Node) {

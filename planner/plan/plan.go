@@ -5,6 +5,7 @@ import (
 
 	"github.com/skepdb/skep/internal/expr"
 	"github.com/skepdb/skep/internal/fault"
+	"github.com/skepdb/skep/internal/function"
 	"github.com/skepdb/skep/internal/types"
 	"github.com/skepdb/skep/internal/vector"
 )
@@ -162,6 +163,11 @@ func (p *Plan) StateColumns(calls []*expr.Expr) (columns []*expr.Expr) {
 
 // AggregateCall checks a call of an aggregate function, and casts its arguments.
 func (p *Plan) AggregateCall(name string, args ...*expr.Expr) (*expr.Expr, error) {
+	if p.Env.Lenient && name == "sum" && len(args) == 1 && args[0].Type.IsText() {
+		// Hive's sum of text that holds no number is 0, not NULL.
+		number := p.MustCall("coalesce", fault.Must(p.Cast(args[0], types.Double, function.Implicit)), expr.Int(types.Int, 0))
+		args = []*expr.Expr{p.MustCall("when", p.MustCall("isnotnull", args[0]), number)}
+	}
 	bound, err := fault.Must(p.Lookup(name)).Aggregate(p.Describe(name, args))
 	if err != nil {
 		return nil, err

@@ -16,48 +16,59 @@ const (
 	missCost     = 3
 	// repeats is how many tasks' combiners are taken to yield each group.
 	repeats = 2
+	// hopedShare is the most rows that a combiner is taken to let through. Keys that look unique often come
+	// in runs, and one that finds that they do not soon stops.
+	hopedShare = 0.3
 	// worthwhile is the share of the cost that a combiner must promise to get down to, since estimates err.
 	worthwhile = 0.7
 )
 
-// combineEarly puts a combiner below the joins that an aggregate reads, where that leaves them far fewer rows:
-// sales are summed by customer number before they are given the customer's name and address.
+// combineEarly puts a combiner below what an aggregate reads, where that leaves far fewer rows. Grouping sets
+// are made from the finest groups, and sales are summed by customer number before they get the customer's address.
 //
-// A join that repeats a partial result has the same effect as one that repeats the rows behind it.
+// A step that repeats a partial result has the same effect as one that repeats the rows behind it.
 func combineEarly(p *plan.Plan, estimates *estimate.Estimator) {
 	p.Transform(func(n *plan.Node) *plan.Node {
-		if n.Kind != plan.Aggregate || n.EmptyGroup != nil || len(n.Keys) == 0 || slices.ContainsFunc(n.Exprs, mayFail) {
+		if n.Kind != plan.Aggregate || len(n.Keys) == 0 || slices.ContainsFunc(n.Exprs, mayFail) {
 			return n
 		}
-		var best *plan.Node
-		var bestKeys []*expr.Expr
-		read, leastShare := plan.SetOf(n.Keys...), worthwhile
-		above := groupingCost(estimates.Of(n.Input()), n.Keys)
-		for at := n.Input(); passesPartials(at); at = at.Input() {
-			input, columns := estimates.Of(at.Input()), at.Input().Yields()
-			if plan.SetOf(n.Exprs...).Minus(columns).Len() > 0 {
-				break
-			}
-			if read.Add(at.Reads()...); at.Kind != plan.Join {
-				continue
-			}
-			above += probeCost * input.Rows
-			keys := read.Among(at.Input().Columns())
-			if share := groupingCost(input, keys)/above + repeats*input.Groups(keys)/input.Rows; share < leastShare && len(keys) > 0 {
-				best, bestKeys, leastShare = at, keys, share
-			}
+		lowest := n
+		if sets := n.Input(); sets.GroupingSets {
+			lowest = combineBelow(p, estimates, n, sets, plan.SetOf(sets.Exprs...).Plus(n.Keys...).Among(sets.Input().Columns()))
 		}
-		if best == nil {
-			return n
-		}
-		partial := plan.NewAggregate(best.Input(), bestKeys, p.StateColumns(n.Exprs), n.Exprs)
-		partial.Partial, best.Inputs[0] = true, partial
-		n.Merged, n.Exprs = n.Exprs, partial.Defines
-		for at := n.Input(); at != partial; at = at.Input() {
-			estimates.Forget(at)
+		if join, keys := bestJoin(estimates, lowest); join != nil {
+			combineBelow(p, estimates, lowest, join, keys)
 		}
 		return n
 	})
+}
+
+// combineBelow gives a node under an aggregate partial results as its first input, and returns their combiner.
+func combineBelow(p *plan.Plan, estimates *estimate.Estimator, aggregate, n *plan.Node, keys []*expr.Expr) *plan.Node {
+	partial := plan.NewAggregate(n.Input(), keys, p.StateColumns(aggregate.Exprs), aggregate.Exprs)
+	partial.Partial, n.Inputs[0] = true, partial
+	aggregate.Merged, aggregate.Exprs = aggregate.Exprs, partial.Defines
+	for at := aggregate.Input(); at != partial; at = at.Input() {
+		estimates.Forget(at)
+	}
+	return partial
+}
+
+// bestJoin returns the join under an aggregate whose left input is most worth combining, if any is, and by which keys.
+func bestJoin(estimates *estimate.Estimator, n *plan.Node) (best *plan.Node, bestKeys []*expr.Expr) {
+	read, leastShare := plan.SetOf(n.Keys...), worthwhile
+	above := groupingCost(estimates.Of(n.Input()), n.Keys)
+	for at := n.Input(); passesPartials(at) && plan.SetOf(n.Exprs...).Minus(at.Input().Yields()).Len() == 0; at = at.Input() {
+		if read.Add(at.Reads()...); at.Kind != plan.Join {
+			continue
+		}
+		input, keys := estimates.Of(at.Input()), read.Among(at.Input().Columns())
+		above += probeCost * input.Rows
+		if share := groupingCost(input, keys)/above + min(repeats*input.Groups(keys)/input.Rows, hopedShare); share < leastShare && len(keys) > 0 {
+			best, bestKeys, leastShare = at, keys, share
+		}
+	}
+	return best, bestKeys
 }
 
 func passesPartials(n *plan.Node) bool {

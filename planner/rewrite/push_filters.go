@@ -34,7 +34,7 @@ func (p *pusher) push(n *plan.Node, conditions []*expr.Expr) *plan.Node {
 	if slices.ContainsFunc(conditions, func(e *expr.Expr) bool { return e.Op == expr.Constant }) {
 		return plan.NoRows(n.Columns())
 	}
-	passes := func(*expr.Expr) bool { return false }
+	var passing plan.ColumnSet
 	switch n.Kind {
 	case plan.Filter:
 		volatile, others := plan.Partition(plan.Terms("and", n.Exprs...), isVolatile)
@@ -52,20 +52,34 @@ func (p *pusher) push(n *plan.Node, conditions []*expr.Expr) *plan.Node {
 		p.wanted[n.Shared] = append(p.wanted[n.Shared], plan.Connect("and", p.restate(conditions, n.Defines, n.SharedColumns())))
 		return n.Where(mergeRanges(conditions)...)
 	case plan.Sort, plan.Distribute, plan.Generate, plan.Expand:
-		made := plan.SetOf(n.Defines...)
-		passes = func(e *expr.Expr) bool { return !made.Touches(e) }
+		passing = n.Input().Yields()
 	case plan.Aggregate, plan.Window:
 		// A condition on the keys drops whole groups. A group that exists without rows would come back.
-		keys, _ := plan.Partition(n.Keys, func(e *expr.Expr) bool { return e.Op == expr.Column })
-		if len(keys) > 0 && n.EmptyGroup == nil {
-			passes = plan.SetOf(keys...).Covers
+		if keys, _ := plan.Partition(n.Keys, func(e *expr.Expr) bool { return e.Op == expr.Column }); n.EmptyGroup == nil {
+			passing = plan.SetOf(keys...)
 		}
 	}
-	below, above := plan.Partition(conditions, passes)
+	var below []*expr.Expr
+	above := conditions
+	if passing != nil {
+		below, above = p.split(conditions, passing)
+	}
 	if len(n.Inputs) > 0 {
 		n.Inputs[0] = p.push(n.Input(), below)
 	}
 	return n.Where(mergeRanges(above)...)
+}
+
+// split returns what can be tested on the given columns alone, and the conditions that must still be tested later.
+func (p *pusher) split(conditions []*expr.Expr, columns plan.ColumnSet) (early, late []*expr.Expr) {
+	for _, e := range conditions {
+		if !e.Volatile && columns.Covers(e) {
+			early = append(early, e)
+		} else if late = append(late, e); e.Is("or") {
+			early = append(early, p.implied(e, columns))
+		}
+	}
+	return early, late
 }
 
 func isVolatile(e *expr.Expr) bool { return e.Volatile }

@@ -15,24 +15,23 @@ func (p *pusher) pushIntoJoin(n *plan.Node, above []*expr.Expr) *plan.Node {
 			return semi
 		}
 	}
-	p.strengthen(n, above)
+	if p.strengthen(n, above); n.Join == plan.Left && keepsOnlyPadded(n, above) {
+		padded := n.Inputs[1].Columns()
+		right, renamed := p.Clone(n.Inputs[1], padded)
+		n.Join, n.Inputs[1] = plan.Anti, right
+		n.Rewrite(plan.Substitute(padded, renamed).Apply)
+		return p.push(n.With(padded, plan.Mapped(padded, func(c *expr.Expr) *expr.Expr { return expr.Null(c.Type) })), above)
+	}
 	sides := [2]plan.ColumnSet{n.Input().Yields(), n.Inputs[1].Yields()}
 	own := plan.Terms("and", n.Exprs...)
 	if n.Join == plan.Inner {
 		own, above = append(own, above...), nil
 	}
 	var pushed [2][]*expr.Expr
-	move := func(conditions []*expr.Expr, side int) (rest []*expr.Expr) {
-		for _, e := range conditions {
-			if !e.Volatile && sides[side].Covers(e) {
-				pushed[side] = append(pushed[side], e)
-				continue
-			}
-			if rest = append(rest, e); e.Is("or") {
-				pushed[side] = append(pushed[side], p.implied(e, sides[side]))
-			}
-		}
-		return rest
+	move := func(conditions []*expr.Expr, side int) []*expr.Expr {
+		early, late := p.split(conditions, sides[side])
+		pushed[side] = append(pushed[side], early...)
+		return late
 	}
 	dropsLeft := n.Join == plan.Inner || n.Join == plan.Semi
 	if dropsLeft {
@@ -65,6 +64,20 @@ func (p *pusher) markToSemiJoin(n *plan.Node, above []*expr.Expr) *plan.Node {
 		}
 	}
 	return nil
+}
+
+// keepsOnlyPadded reports whether a condition above a left join wants a NULL where no match can have one.
+func keepsOnlyPadded(n *plan.Node, above []*expr.Expr) bool {
+	left, right := n.Input().Yields(), n.Inputs[1].Yields()
+	for _, condition := range plan.Terms("and", n.Exprs...) {
+		if equality, ok := plan.AsEquality(condition, left, right); ok && !equality.NullSafe {
+			key := plan.Uncast(equality.Right)
+			if key.Op == expr.Column && slices.ContainsFunc(above, func(e *expr.Expr) bool { return e.Is("isnull") && e.Args[0].Equal(key) }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // strengthen stops an outer join from padding a side whose NULLs a condition above would drop.
