@@ -39,3 +39,7 @@ ALTER TABLE parquet REPLACE COLUMNS (pairs MAP<INT,BIGINT>, last INT);
 SELECT * FROM parquet;
 --> {1:2,3:null}	NULL
 --> {5:6}	8
+CREATE TABLE flags STORED AS PARQUET AS SELECT true AS b;
+ALTER TABLE flags CHANGE b b VARCHAR(3);
+SELECT * FROM flags;
+--> tru

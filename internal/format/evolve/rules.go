@@ -30,7 +30,8 @@ func (r rules) special(from, to *types.Type) function.Kernel {
 		return r.reparsed(to, appendBase64)
 	case asText && (from.Kind == types.KindChar || !from.IsText() || !to.IsText()):
 		return r.reparsed(to, literal.Appender(from))
-	case orc && from.Kind == types.KindFloat && to.Kind == types.KindDouble:
+	case orc && from.Kind == types.KindFloat && to.Kind == types.KindDouble,
+		r.format == "parquet" && from.Kind == types.KindBoolean && to.IsText():
 		return r.reparsed(to, literal.Appender(from))
 	case orc && from.Kind == types.KindBinary && to.IsText():
 		return r.reparsed(to, appendHex)
