@@ -17,6 +17,8 @@ type Options struct {
 	Database string
 	// Variables are Hive's --hivevar and --define, and Settings its --hiveconf.
 	Variables, Settings map[string]string
+	// Input is what FROM '-' reads. If nil, that is an error.
+	Input io.Reader
 	// Output takes what dfs and ! print. Notices takes warnings, a line each, and the standard error of !.
 	Output, Notices io.Writer
 	// Source runs the script that a source statement names, through the same session. If nil, source is an error.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -41,6 +42,9 @@ With neither -e nor -f it gives a prompt, or runs the statements on standard inp
 		Args:              noArguments,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if len(statements)+len(files) > 0 && !slices.ContainsFunc(slices.Concat(inits, files), isStandardInput) {
+				a.config.Input = os.Stdin
+			}
 			return a.withShell(func(s *shell.Shell) error { return a.runScripts(cmd.Context(), s, inits, statements, files) })
 		},
 	}
@@ -70,6 +74,10 @@ With neither -e nor -f it gives a prompt, or runs the statements on standard inp
 	))
 	root.AddCommand(a.dfsCommand(), a.fsckCommand(), a.nodesCommand(), a.recoverCommand())
 	return root
+}
+
+func isStandardInput(path string) bool {
+	return path == "-" || path == "/dev/stdin" || path == "/dev/fd/0"
 }
 
 func (a *app) runScripts(ctx context.Context, s *shell.Shell, inits, statements, files []string) error {

@@ -32,6 +32,7 @@ var ErrQuit = errors.New("quit")
 type Options struct {
 	Database            string
 	Variables, Settings map[string]string
+	Input               io.Reader
 	Output, Notices     io.Writer
 	Source              func(ctx context.Context, path string) error
 }
@@ -60,6 +61,7 @@ func New(c *catalog.Catalog, options Options) (*Session, error) {
 		Catalog: c, Functions: builtin.Registry(), Settings: values, Database: catalog.DefaultDatabase, Notices: options.Notices,
 		Macros: map[string]*ast.CreateMacro{}, Classes: map[string]string{}, Resources: map[string][]string{},
 	}}
+	s.warehouse.Inferred.Input = options.Input
 	if options.Database != "" {
 		err = s.inspect(func(scope *warehouse.Scope) {
 			s.warehouse.Database = scope.NeedDatabase(ast.Ident{Name: strings.ToLower(options.Database)}).Name
@@ -69,7 +71,7 @@ func New(c *catalog.Catalog, options Options) (*Session, error) {
 }
 
 // Close drops the temporary tables.
-func (s *Session) Close() error { return s.warehouse.Close() }
+func (s *Session) Close() error { return errors.Join(s.warehouse.Inferred.Close(), s.warehouse.Close()) }
 
 // Execute runs one statement that starts on the given line of its script.
 func (s *Session) Execute(ctx context.Context, text string, line int) (*Result, error) {

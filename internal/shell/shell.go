@@ -29,6 +29,8 @@ type Config struct {
 	// Format is empty for tables on a terminal, and Hive's text elsewhere.
 	Format          output.Format
 	Silent, Verbose bool
+	// Input is standard input, unless the statements come from there.
+	Input io.Reader
 }
 
 // Shell runs statements in one session, and prints to standard output and standard error.
@@ -51,7 +53,7 @@ func New(db *skep.DB, config Config) (s *Shell, err error) {
 	}
 	s.session, err = db.Session(skep.Options{
 		Database: config.Database, Variables: config.Variables, Settings: config.Settings,
-		Output: s.console.out, Notices: s.console.err, Source: s.RunFile,
+		Input: config.Input, Output: s.console.out, Notices: s.console.err, Source: s.RunFile,
 	})
 	return s, err
 }

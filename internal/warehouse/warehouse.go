@@ -13,6 +13,7 @@ import (
 	"github.com/skepdb/skep/dfs"
 	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/function"
+	"github.com/skepdb/skep/internal/infer"
 	"github.com/skepdb/skep/internal/settings"
 	"github.com/skepdb/skep/internal/types"
 	"github.com/skepdb/skep/internal/vector"
@@ -31,6 +32,8 @@ type Warehouse struct {
 	// Resources holds what ADD has added, by kind: file, jar or archive.
 	Resources map[string][]string
 	Notices   io.Writer
+	// Inferred holds what is known of the files that were read with no table.
+	Inferred infer.Session
 
 	temporary temporarySpace
 	cache     tableCache

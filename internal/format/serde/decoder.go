@@ -46,6 +46,7 @@ type dialect interface {
 // Decoder makes batches of records. Its methods raise their errors.
 type Decoder struct {
 	columns  []types.Field
+	stored   int // how many of the columns the records can have
 	scan     format.Scan
 	origin   Origin
 	dialect  dialect
@@ -72,20 +73,25 @@ type Decoder struct {
 
 // NewDecoder returns a decoder of the spec's SerDe, for the scan's columns.
 func NewDecoder(spec *format.Spec, scan format.Scan, origin Origin) *Decoder {
-	p, width := Properties(spec.Properties), len(spec.Columns)
+	p, width := Properties(spec.Properties), Width(spec)
 	if width == 0 {
 		fault.Raisef("a table of text needs at least one column")
 	}
-	d := &Decoder{columns: spec.Columns, scan: scan, origin: origin, readers: make([]*valueReader, width)}
+	columns, scan := inFileOrder(spec, scan)
+	scan.Lenient = scan.Lenient && !p.Flag(Inferred)
+	d := &Decoder{columns: columns, stored: width, scan: scan, origin: origin, readers: make([]*valueReader, len(columns))}
 	d.policy, d.spelling = policyOf(p), spelling{p, scan.Lenient}
-	d.shape = shape{width: width, least: max(1, min(p.Count("skep.min.columns", width), width)), lenient: scan.Lenient}
+	d.shape = shape{width: width, least: max(1, min(p.Count("skep.min.columns", width), width)), most: p.Count("skep.max.columns", 0), lenient: scan.Lenient}
 	switch spec.SerDe {
 	case Delimited, MultiDelimit, DelimitedJSON, Columnar:
 		syntax := delimitersOf(spec)
 		d.shape.takesRest = syntax.takesRest
 		d.dialect = &delimitedDialect{syntax, &d.shape, &d.contents}
 	case CSV:
-		d.dialect = newCSVDialect(p, &d.shape, &d.contents)
+		csv := newCSVDialect(p, &d.shape, &d.contents)
+		if d.dialect = csv; p.Flag(Inferred) {
+			d.dialect = savedDialect{csv, !p.Flag(KeepPadding)}
+		}
 	case JSON:
 		d.dialect = newJSONDialect(spec)
 	case Regex:
@@ -183,11 +189,12 @@ func (d *Decoder) splitRecords() int {
 	d.starts, d.cells = d.starts[:0], vector.Resize(d.cells, n*width)
 	vector.Fill(d.cells, missing)
 	_, isJSON := d.dialect.(*jsonDialect)
+	saved, isSaved := d.dialect.(savedDialect)
 	for i, record := range d.records[:n] {
 		cells := d.cells[len(d.starts)*width:][:width]
 		if d.keyed && (d.keys[i].Len() > 0 || record.Len() > 0) {
 			cells[0], cells = d.keys[i], cells[1:]
-		} else if (d.keyed || isJSON || d.shape.skipsBlanks()) && d.isBlank(record) {
+		} else if isSaved && saved.IsBlank(bytesOf(d.data, record)) || (d.keyed || isJSON || d.shape.skipsBlanks()) && d.isBlank(record) {
 			continue
 		}
 		if err := d.dialect.split(d.data, record, cells); err != nil && !d.tolerate(record, err) {
@@ -246,6 +253,9 @@ func rowAt(rows []int32, i int) int {
 func (d *Decoder) read(column int, rows []int32, into *vector.Vector) []rejection {
 	d.raw = vector.Resize(d.raw, d.count(rows))
 	switch {
+	case column >= d.stored:
+		d.contents.nulls = true
+		vector.Fill(d.raw, missing)
 	case d.grid.rows > 0:
 		d.grid.gather(d.raw, column, rows)
 	case d.byColumn != nil && d.byColumn[column] == nil:

@@ -43,6 +43,8 @@ func (d *Decoder) syntax() (syntax simd.Syntax, ok bool) {
 		return dialect.syntax()
 	case *csvDialect:
 		return dialect.syntax()
+	case savedDialect:
+		return dialect.syntax()
 	}
 	return simd.Syntax{}, false
 }
@@ -59,6 +61,9 @@ func (d *Decoder) SetLines(data []byte, size, limit, heldBack int) (taken int) {
 	}
 	census, ok := g.index(data[:size], syntax)
 	if !ok || !d.dialect.(indexable).admit(data, g.marks[1:], census) || !d.shape.admitsGrid(g, census.Lines) {
+		return 0
+	}
+	if saved, ok := d.dialect.(savedDialect); ok && saved.hasBlankLine(data, g, census.Lines) {
 		return 0
 	}
 	d.data, d.records, g.takesRest = data, nil, -1

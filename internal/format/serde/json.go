@@ -17,10 +17,11 @@ var errNotObject = errors.New("this is not one whole JSON object; for an array o
 type jsonDialect struct {
 	properties Properties
 	columns    *names
+	whole      bool
 }
 
 func newJSONDialect(spec *format.Spec) *jsonDialect {
-	return &jsonDialect{spec.Properties, newNames(spec.Columns, spec.Properties)}
+	return &jsonDialect{spec.Properties, newNames(spec.Columns, spec.Properties), Properties(spec.Properties).Flag(WholeObject)}
 }
 
 // jsonKey returns the key that holds a column or field.
@@ -103,7 +104,9 @@ func (n *names) cutObject(data []byte, object vector.Span, cells []vector.Span) 
 }
 
 func (d *jsonDialect) split(data []byte, record vector.Span, cells []vector.Span) error {
-	if !d.columns.cutObject(data, record, cells) {
+	if d.whole && data[skipSpace(data, record.Start())] == '{' {
+		cells[0] = record
+	} else if !d.columns.cutObject(data, record, cells) {
 		vector.Fill(cells, missing)
 		return errNotObject
 	}

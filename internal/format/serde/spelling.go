@@ -20,11 +20,16 @@ type spelling struct {
 func (s spelling) parser(column types.Field) (parse literal.Parser, plain bool) {
 	t := column.Type
 	parse = literal.FieldParser(t, s.lenient)
+	if respelled := s.respelled(column, parse); respelled != nil {
+		return respelled, s.properties[DecimalOf+column.Name] != ","
+	}
 	switch {
 	case t.IsNumeric():
 		if n := s.numbers(); n != (numberStyle{point: '.'}) {
 			return n.parser(parse), t.IsInteger() || n.point == '.'
 		}
+	case t.Kind == types.KindBoolean && s.properties.Flag("hive.lazysimple.extended_boolean_literal"):
+		return literal.FieldParser(t, false), true
 	case t.IsTemporal():
 		if patterns := s.patterns(column); len(patterns) > 0 {
 			return patternParser(patterns, t, parse), false

@@ -27,7 +27,7 @@ func framerOf(spec *format.Spec) framer {
 	case terminator != "\n":
 		return delimited(terminator)
 	case spec.SerDe == serde.CSV:
-		return quotedLines{serde.QuotingOf(p), len(spec.Columns)}
+		return quotedLines{serde.QuotingOf(p), serde.Width(spec)}
 	}
 	return lines{}
 }

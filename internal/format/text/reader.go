@@ -20,6 +20,7 @@ type reader struct {
 	header, footer int
 	keySeparator   []byte // of KeyValueTextInputFormat, or nil
 	decoder        *serde.Decoder
+	inferredReading
 
 	started       bool
 	taken         int // the part of the window that the decoder has
@@ -29,7 +30,7 @@ type reader struct {
 
 func newReader(spec *format.Spec, scan format.Scan, in input, offset, limit int64) *reader {
 	p := serde.Properties(spec.Properties)
-	r := &reader{in: in, offset: offset, limit: limit, framer: framerOf(spec)}
+	r := &reader{in: in, offset: offset, limit: limit, framer: framerOf(spec), inferredReading: inferredReadingOf(p)}
 	r.header, r.footer = headerAndFooter(spec)
 	if isJSONArray(spec) {
 		r.elements = new(jsonElements)
@@ -106,6 +107,9 @@ func (r *reader) advance() bool {
 		r.start()
 	}
 	in := &r.in
+	if r.checksUTF8 {
+		in.requireUTF8(r.taken)
+	}
 	in.discard(r.taken)
 	r.taken = 0
 	if in.base >= r.limit {
@@ -160,7 +164,7 @@ func (r *reader) takeRecords(limit int) bool {
 	if r.in.final && r.rest < limit {
 		r.in.fail(r.rest, serde.ErrOpenQuote)
 	}
-	n := max(0, len(records)-r.footer)
+	n := r.beforeFooter(records)
 	for n > 0 && records[n-1].Start() >= limit {
 		n--
 	}

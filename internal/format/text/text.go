@@ -3,18 +3,16 @@
 package text
 
 import (
-	"bufio"
 	"bytes"
 	"io"
 	"math"
 	"strings"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/skepdb/skep/internal/charset"
 	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/format"
 	"github.com/skepdb/skep/internal/format/codec"
@@ -28,7 +26,7 @@ type textFormat struct{}
 
 func (textFormat) Splittable(spec *format.Spec, path string) bool {
 	p := serde.Properties(spec.Properties)
-	return codec.ForPath(path) == nil && isUTF8(p) && p.Splittable() &&
+	return codecOf(spec, path) == nil && isUTF8(p) && p.Splittable() &&
 		!isJSONArray(spec) && !overlapsItself(terminatorOf(p))
 }
 
@@ -42,15 +40,11 @@ func (f textFormat) open(spec *format.Spec, file format.File, scan format.Scan) 
 	if f.Splittable(spec, file.Path) {
 		return newReader(spec, scan, input{file: file}, scan.Offset, scan.Offset+min(scan.Length, file.Size))
 	}
-	var stream io.Reader = io.NewSectionReader(file, 0, file.Size)
-	if c := codec.ForPath(file.Path); c != nil && file.Size > 0 {
-		stream = c.NewReader(bufio.NewReaderSize(stream, alignment))
-	}
 	end := int64(math.MaxInt64)
 	if scan.Offset > 0 || scan.Length == 0 {
 		end = 0
 	}
-	return newReader(spec, scan, streamInput(spec, stream, file.Path), 0, end)
+	return newReader(spec, scan, streamInput(spec, decompressed(spec, file), file.Path), 0, end)
 }
 
 // NewReader reads records from a stream, such as a script's output. Errors call it name.
@@ -119,11 +113,7 @@ func isUTF8(p serde.Properties) bool {
 // encodingOf takes IANA's names, the web's, and Java's, such as ISO8859_1.
 func encodingOf(p serde.Properties) encoding.Encoding {
 	name := p[encodingProperty]
-	standard := strings.NewReplacer("ISO8859_", "ISO-8859-", "ISO8859-", "ISO-8859-").Replace(strings.ToUpper(name))
-	e, _ := ianaindex.IANA.Encoding(standard)
-	if e == nil {
-		e, _ = htmlindex.Get(standard)
-	}
+	e := charset.Named(name)
 	if e == nil {
 		fault.Raisef("the property '%s' is %q, which is no known encoding; examples are UTF-16, ISO-8859-1, windows-1252 and GBK", encodingProperty, name)
 	}

@@ -39,6 +39,9 @@ func Of(s *warehouse.Scope, statement ast.Statement) Report {
 	case *ast.DescribeFunction:
 		return Lines("tab_name", describeFunction(s, statement))
 	case *ast.DescribeQuery:
+		if statement.File != nil {
+			return describeFile(s, statement.File)
+		}
 		d := newDescription()
 		for _, f := range s.Queries.Columns(statement.Query) {
 			d.padded(f.Name, f.Type.String(), "")
