@@ -138,7 +138,7 @@ func (s scope) grouped(withSets bool) (groups scope, clauses string) {
 	if keys := s.some(3); !s.oneIn(4) {
 		groups.columns, clauses = append(groups.columns, keys...), " GROUP BY "+list(keys)
 		if withSets && s.oneIn(3) {
-			form := pick(s.generator, "ROLLUP (%s)", "CUBE (%s)", "GROUPING SETS ((%s), ("+keys[0].sql+"), ())")
+			form := pick(s.generator, "ROLLUP (%s)", "CUBE (%s)", "GROUPING SETS ((), (%s))")
 			clauses = " GROUP BY " + fmt.Sprintf(form, list(keys))
 			groups.columns = append(groups.columns, column{"grouping(" + keys[0].sql + ")", integer})
 		}

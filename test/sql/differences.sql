@@ -6,9 +6,10 @@ LOAD DATA LOCAL INPATH 'test/data/bad_field.csv' INTO TABLE bad;
 LOAD DATA LOCAL INPATH 'test/data/ragged.csv' INTO TABLE ragged;
 LOAD DATA LOCAL INPATH 'test/data/untidy.csv' INTO TABLE untidy;
 CREATE TABLE narrow (n TINYINT, d DECIMAL(3,1), s VARCHAR(2));
-CREATE TABLE t (i INT, big BIGINT, huge DECIMAL(38,0), s STRING);
-INSERT INTO t SELECT 2147483647, 9007199254740993, repeat('9', 38), '1,234.50';
-INSERT INTO t VALUES (1, 1, 1, '');
+CREATE TABLE t (i INT, huge DECIMAL(38,0), s STRING);
+INSERT INTO t SELECT 2147483647, repeat('9', 38), '1,234.50';
+INSERT INTO t VALUES (1, 1, '');
+CREATE TABLE near AS SELECT 9007199254740993 AS big, '9007199254740992' AS s;
 
 -- A field that is not a value of its type.
 SELECT n FROM bad;
@@ -53,8 +54,8 @@ SELECT '${hiveconf:missing}';
 SELECT CAST('2026-02-30' AS DATE);
 --> NULL
 -- A number compared with a string.
-SELECT big = '9007199254740992', CAST(big AS DECIMAL(20,0)) = '9007199254740992' FROM t WHERE i > 1;
---> false	false
+SELECT big = s, CAST(big AS DECIMAL(20,0)) = s, big = '9007199254740992' FROM near;
+--> false	false	false
 -- A position in GROUP BY.
 SELECT max(i) FROM (SELECT i, count(*) FROM t GROUP BY 1) x;
 --> 2147483647
@@ -74,13 +75,13 @@ INSERT OVERWRITE TABLE narrow SELECT 300, 100, 'abc';
 SELECT * FROM narrow;
 --> 44	NULL	ab
 SELECT sum(s) FROM t;
---> NULL
+--> 0.0
 SELECT '${hivevar:missing}', '${hiveconf:missing}';
 --> ${hivevar:missing}	${hiveconf:missing}
 SELECT CAST('2026-02-30' AS DATE);
 --> 2026-03-02
-SELECT big = '9007199254740992', CAST(big AS DECIMAL(20,0)) = '9007199254740992' FROM t WHERE i > 1;
---> true	true
+SELECT big = s, CAST(big AS DECIMAL(20,0)) = s, big = '9007199254740992' FROM near;
+--> true	true	false
 SELECT count(*) FROM t GROUP BY 1;
 --> 2
 

@@ -3,6 +3,7 @@ package logic
 import (
 	"bytes"
 	"math"
+	"strconv"
 
 	"github.com/skepdb/skep/internal/function"
 	"github.com/skepdb/skep/internal/hashtable"
@@ -64,6 +65,11 @@ func ComparedAs(c *function.Call) (*types.Type, error) {
 		case hasKind(types.KindChar) && len(text) <= types.MaxCharLength:
 			// A CHAR's padding does not count, and so neither does the constant's.
 			ts[i] = types.Char(types.MaxCharLength)
+		case hasKind(types.KindBigInt) && c.Env.Lenient:
+			// Even Hive compares a constant as a BIGINT if it is one.
+			if _, err := strconv.ParseInt(string(text), 10, 64); err == nil {
+				ts[i] = types.BigInt
+			}
 		}
 	}
 	return unify(c, ts, func(a, b *types.Type) *types.Type { return types.Comparable(a, b, !c.Env.Lenient) })
