@@ -39,7 +39,6 @@ type Groups struct {
 	// expected is how many groups a hash table is given room for from the start.
 	expected int
 
-	growing  bool // the last batch added a group
 	scratch  []int32
 	unpacked [streamsPerColumn][]int64
 }
@@ -240,39 +239,27 @@ func (g *Groups) index() {
 // assign sets the ids of packed keys, and returns the rows that start a group.
 func (g *Groups) assign(packed []int64, ids []int32) []int32 {
 	g.scratch = vector.Resize(g.scratch, len(ids))
-	switch {
-	case g.hashed != nil:
+	if g.hashed != nil {
 		return g.hashed.insert(packed, ids, g.scratch)
-	case !g.growing && lookUp(g.direct, packed, ids):
-		return nil
 	}
-	added := g.scratch[:addDirect(g.direct, packed, ids, g.scratch, int32(g.Len()))]
-	g.growing = len(added) > 0
-	return added
+	return insertDirect(g.direct, packed, ids, g.scratch, int32(g.Len()))
 }
 
-// lookUp sets the id of each key, and reports whether all were there.
-func lookUp(direct []int32, keys []int64, ids []int32) bool {
-	all := int32(0)
+// insertDirect is wordTable.insert for an array that has the given number of keys.
+func insertDirect(direct []int32, keys []int64, ids, scratch []int32, count int32) []int32 {
 	for i, key := range keys[:len(ids)] {
 		ids[i] = direct[key] - 1
-		all |= ids[i]
 	}
-	return all >= 0
-}
-
-// addDirect has no branch: whether a key is new is often a toss-up.
-func addDirect(direct []int32, keys []int64, ids, added []int32, groups int32) int32 {
-	n := int32(0)
-	for i, key := range keys[:len(ids)] {
-		next := direct[key]
-		isNew := int32(vector.Bit(next == 0))
-		added[n] = int32(i)
-		n += isNew
-		next |= (groups + n) & -isNew
-		direct[key], ids[i] = next, next-1
+	added := scratch[:0]
+	for _, row := range simd.SelectSign(scratch, ids, true) {
+		entry := &direct[keys[row]]
+		if *entry == 0 {
+			count++
+			*entry, added = count, append(added, row)
+		}
+		ids[row] = *entry - 1
 	}
-	return n
+	return added
 }
 
 // Keys resets out to column c of the keys of n groups from first on, and may leave it encoded.

@@ -118,7 +118,15 @@ func (x *Index) number(p *packer, ids []int32) int {
 	case greatest < int64(max(entriesPerRow*n, smallArray)):
 		// Here and below, the entry after the last stands for every key out of range.
 		x.direct = make([]int32, greatest+2)
-		return int(addDirect(x.direct, keys, ids, make([]int32, n), 0))
+		count := int32(0)
+		for i, key := range keys {
+			if x.direct[key] == 0 {
+				count++
+				x.direct[key] = count
+			}
+			ids[i] = x.direct[key] - 1
+		}
+		return int(count)
 	}
 	x.ranked = make([]rankedWord, greatest>>5+2)
 	for _, key := range keys {

@@ -13,8 +13,7 @@ type Prober struct {
 	long      *StringFinder
 	rows, ids []int32
 	scratch   []int32
-	misfits   []bool
-	anyMisfit bool
+	misfits   []int32 // the rows that cannot match, whatever their packed keys say
 }
 
 // Prober returns a new reader of the index.
@@ -40,43 +39,48 @@ func (p *Prober) Match(columns []*vector.Vector) (rows, ids []int32) {
 	keys, base := p.pack(p.splitter.split(columns), n)
 	switch {
 	case x.direct != nil:
-		n = matchDirect(x.direct, keys, base, p.rows, p.ids)
+		lookUpDirect(x.direct, keys, base, p.ids)
 	case x.ranked != nil:
-		n = matchRanked(x.ranked, keys, base, p.rows, p.ids)
+		lookUpRanked(x.ranked, keys, base, p.ids)
 	case x.hashed != nil:
-		n = p.matchHashed(keys)
+		sift(x.sieve, keys, p.ids)
 	default:
 		p.long.Find(p.packer.join(p.packer.words), p.ids)
-		n = keepFound(vector.Sequence(p.rows, 0, n), p.ids)
-	}
-	if p.anyMisfit {
-		n = dropFlagged(p.rows[:n], p.ids, p.misfits)
 	}
 	for i, v := range columns {
-		if nulls := v.Nulls(); nulls != nil && !x.nullSafe[i] {
-			n = dropFlagged(p.rows[:n], p.ids, nulls)
+		if !x.nullSafe[i] {
+			p.misfits = append(p.misfits, vector.Where(p.rows, v.Nulls(), true)...)
 		}
 	}
-	return p.rows[:n], p.ids[:n]
+	for _, row := range p.misfits {
+		p.ids[row] = -1
+	}
+	rows = simd.SelectSign(p.rows, p.ids, false)
+	ids = p.ids[:len(rows)]
+	switch {
+	case x.ranked != nil:
+		for i, row := range rows {
+			offset := uint64(keys[row] - base)
+			ids[i] = x.ranked[offset>>5].rank(offset)
+		}
+	case x.hashed != nil:
+		return p.findSifted(keys, rows, ids)
+	case len(rows) < n:
+		vector.Gather(ids, p.ids, rows)
+	}
+	return rows, ids
 }
 
-// pack returns the first word of each key, plus base, and flags the keys that are out of the index's ranges.
+// pack returns the first word of each key, plus base, and lists the keys that are out of the index's ranges.
 func (p *Prober) pack(streams [][]int64, n int) (keys []int64, base int64) {
 	x := p.index
-	p.anyMisfit = false
+	p.misfits = p.misfits[:0]
 	if x.hashed == nil && x.long == nil && isOneStream(x.layout.fields, streams) {
 		return streams[0], x.layout.fields[0].base
 	}
 	p.packer.pack(&x.layout, streams, n, func(i int, stream []int64) {
-		if !p.anyMisfit {
-			p.anyMisfit, p.misfits = true, vector.Resize(p.misfits, n)
-			clear(p.misfits)
-		}
 		f := x.layout.fields[i]
-		p.scratch = vector.Resize(p.scratch, n)
-		for _, row := range simd.SelectRange(p.scratch, stream, f.base+1<<f.bits, f.base-1) {
-			p.misfits[row] = true
-		}
+		p.misfits = append(p.misfits, simd.SelectRange(p.rows, stream, f.base+1<<f.bits, f.base-1)...)
 	})
 	return p.packer.words[0], 0
 }
@@ -93,58 +97,37 @@ func isOneStream(fields []field, streams [][]int64) bool {
 // clamp is min without the branch that the compiler prefers when the result is an index.
 func clamp(x, limit uint64) uint64 { return x ^ (x^limit)&-uint64(vector.Bit(x > limit)) }
 
-func matchDirect(direct []int32, keys []int64, base int64, rows, ids []int32) int {
-	n, last := 0, uint64(len(direct)-1)
-	ids = ids[:len(rows)]
-	for i, key := range keys {
-		next := direct[clamp(uint64(key-base), last)]
-		rows[n], ids[n] = int32(i), next-1
-		n += int(vector.Bit(next != 0))
+// The next three set an id below 0 for each key that is surely absent.
+
+func lookUpDirect(direct []int32, keys []int64, base int64, ids []int32) {
+	last := uint64(len(direct) - 1)
+	for i, key := range keys[:len(ids)] {
+		ids[i] = direct[clamp(uint64(key-base), last)] - 1
 	}
-	return n
 }
 
-func matchRanked(ranked []rankedWord, keys []int64, base int64, rows, ids []int32) int {
-	n, last := 0, uint64(len(ranked)-1)
-	for i, key := range keys {
+func lookUpRanked(ranked []rankedWord, keys []int64, base int64, ids []int32) {
+	last := uint64(len(ranked) - 1)
+	for i, key := range keys[:len(ids)] {
 		offset := uint64(key - base)
-		rows[n] = int32(i)
-		n += int(ranked[clamp(offset>>5, last)].present >> (offset & 31) & 1)
+		ids[i] = int32(ranked[clamp(offset>>5, last)].present>>(offset&31)&1) - 1
 	}
-	for i, row := range rows[:n] {
-		offset := uint64(keys[row] - base)
-		ids[i] = ranked[offset>>5].rank(offset)
-	}
-	return n
 }
 
-func (p *Prober) matchHashed(keys []int64) int {
-	sieve, rows, n := p.index.sieve, p.rows, 0
-	for i, key := range keys {
+func sift(sieve []uint64, keys []int64, ids []int32) {
+	for i, key := range keys[:len(ids)] {
 		word, bit := sievePlace(sieve, key)
-		rows[n] = int32(i)
-		n += int(sieve[word] >> bit & 1)
+		ids[i] = int32(sieve[word]>>bit&1) - 1
 	}
-	vector.Gather(keys, keys, rows[:n])
-	p.scratch = vector.Resize(p.scratch, n+1)
-	p.index.hashed.find(keys[:n], p.ids, p.scratch)
-	return keepFound(rows[:n], p.ids)
 }
 
-func keepFound(rows, ids []int32) int {
-	n := 0
-	for i, id := range ids[:len(rows)] {
-		rows[n], ids[n] = rows[i], id
-		n += int(vector.Bit(id >= 0))
-	}
-	return n
-}
-
-func dropFlagged(rows, ids []int32, flags []bool) int {
-	n := 0
-	for i, row := range rows {
-		rows[n], ids[n] = row, ids[i]
-		n += int(vector.Bit(!flags[row]))
-	}
-	return n
+// findSifted looks up the rows that passed the sieve.
+func (p *Prober) findSifted(keys []int64, rows, ids []int32) ([]int32, []int32) {
+	vector.Gather(keys, keys, rows)
+	p.scratch = vector.Resize(p.scratch, len(rows))
+	p.index.hashed.find(keys[:len(rows)], ids, p.scratch)
+	found := simd.SelectSign(p.scratch, ids, false)
+	vector.Gather(rows, rows, found)
+	vector.Gather(ids, ids, found)
+	return rows[:len(found)], ids[:len(found)]
 }

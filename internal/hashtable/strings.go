@@ -7,6 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/skepdb/skep/internal/simd"
 	"github.com/skepdb/skep/internal/types"
 	"github.com/skepdb/skep/internal/vector"
 )
@@ -75,7 +76,7 @@ func (f *StringFinder) findFlat(v *vector.Vector, ids []int32) {
 	f.keys, f.hashes, f.misses = vector.Resize(f.keys, n), vector.Resize(f.hashes, n), vector.Resize(f.misses, n)
 	anyLong := stringKeys(f.keys, f.hashes, v)
 	misses := table.tryFirstSlots(f.keys, f.hashes, ids[:n], f.misses)
-	if anyLong && !table.confirmLong(v, f.keys, ids[:n], misses) {
+	if anyLong && !table.confirmLong(v, f.keys, ids[:n]) {
 		misses = vector.Sequence(f.misses, 0, n)
 	}
 	for _, row := range misses {
@@ -145,23 +146,19 @@ func (s *Strings) tryFirstSlots(keys []stringKey, hashes []uint32, ids, misses [
 	for i, hash := range hashes {
 		ids[i] = int32(slots[hash>>shift]) - 1
 	}
-	n := 0
 	for i, id := range ids {
 		have, want := &stored[id+1], &keys[i]
-		misses[n] = int32(i)
-		n += int(vector.Bit(have.a^want.a|(have.b^want.b)|(have.c^want.c) != 0))
+		ids[i] = id | -int32(vector.Bit(have.a^want.a|(have.b^want.b)|(have.c^want.c) != 0))
 	}
-	return misses[:n]
+	return simd.SelectSign(misses, ids, true)
 }
 
 func (s *Strings) shift() uint { return uint(32-bits.TrailingZeros(uint(len(s.slots)))) & 31 }
 
 // confirmLong reports whether the long strings that matched by hash are indeed equal.
-func (s *Strings) confirmLong(v *vector.Vector, keys []stringKey, ids, misses []int32) bool {
+func (s *Strings) confirmLong(v *vector.Vector, keys []stringKey, ids []int32) bool {
 	for i, id := range ids {
-		if len(misses) > 0 && misses[0] == int32(i) {
-			misses = misses[1:]
-		} else if keys[i].c >= longMark && !bytes.Equal(v.String(i), s.values.String(int(id))) {
+		if id >= 0 && keys[i].c >= longMark && !bytes.Equal(v.String(i), s.values.String(int(id))) {
 			return false
 		}
 	}

@@ -3,6 +3,7 @@ package hashtable
 import (
 	"math/bits"
 
+	"github.com/skepdb/skep/internal/simd"
 	"github.com/skepdb/skep/internal/vector"
 )
 
@@ -34,18 +35,16 @@ func (t *wordTable) allocate(slots int) {
 
 func hashWord(key int64) uint64 { return (uint64(key) ^ uint64(key)>>29) * golden }
 
-// tryFirstSlots sets each id from its key's first slot, and returns the rows where that is not yet
-// the answer: the slot has another key or, if emptyToo, none. It has no branch, so its cache misses overlap.
-func (t *wordTable) tryFirstSlots(keys []int64, ids, misses []int32, emptyToo bool) []int32 {
-	slots, shift, n, retryEmpty := t.slots, t.shift&63, 0, vector.Bit(emptyToo)
+// tryFirstSlots sets each id from its key's first slot, and returns the rows where that does not have the key.
+// It has no branch, so its cache misses overlap.
+func (t *wordTable) tryFirstSlots(keys []int64, ids, misses []int32) []int32 {
+	slots, shift := t.slots, t.shift&63
 	ids = ids[:len(keys)]
 	for i, key := range keys {
 		slot := slots[hashWord(key)>>shift]
-		empty := vector.Bit(slot.next == 0)
-		ids[i], misses[n] = slot.next-1, int32(i)
-		n += int(vector.Bit(slot.key != key)&^empty | empty&retryEmpty)
+		ids[i] = (slot.next - 1) | -int32(vector.Bit(slot.key != key))
 	}
-	return misses[:n]
+	return simd.SelectSign(misses, ids, true)
 }
 
 // slot returns where key is, or would go.
@@ -59,7 +58,7 @@ func (t *wordTable) slot(key int64) *wordSlot {
 
 // find sets the id of each key, or -1. scratch is as long as keys.
 func (t *wordTable) find(keys []int64, ids, scratch []int32) {
-	for _, row := range t.tryFirstSlots(keys, ids, scratch, false) {
+	for _, row := range t.tryFirstSlots(keys, ids, scratch) {
 		ids[row] = t.slot(keys[row]).next - 1
 	}
 }
@@ -67,7 +66,7 @@ func (t *wordTable) find(keys []int64, ids, scratch []int32) {
 // insert sets the id of each key and returns, in scratch, the rows that got a new one.
 func (t *wordTable) insert(keys []int64, ids, scratch []int32) []int32 {
 	added := scratch[:0]
-	for _, row := range t.tryFirstSlots(keys, ids, scratch, true) {
+	for _, row := range t.tryFirstSlots(keys, ids, scratch) {
 		slot := t.slot(keys[row])
 		if slot.next == 0 {
 			t.count++

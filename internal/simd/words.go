@@ -40,13 +40,7 @@ func SelectRange(rows []int32, words []int64, least, greatest int64) []int32 {
 }
 
 func selectRangePortable(rows []int32, n int, words []int64, start int, least, greatest int64) int {
-	for i := start; i < len(words); i++ {
-		rows[n] = int32(i)
-		if uint64(words[i]-least) <= uint64(greatest-least) {
-			n++
-		}
-	}
-	return n
+	return selectPortable(rows, n, start, func(i int) bool { return uint64(words[i]-least) <= uint64(greatest-least) })
 }
 
 // SelectCompare is SelectRange for the positions where a is less than, equal to or greater than b, as wanted.
@@ -59,18 +53,42 @@ func SelectCompare(rows []int32, a, b []int64, less, equal, greater bool) []int3
 		}
 		return -1
 	}
-	flip := 0
-	if equal {
-		flip = 0xff
-	}
-	done, n := selectCompareFast(rows, a, b, mask(less), mask(greater), flip)
+	done, n := selectCompareFast(rows, a, b, mask(less), mask(greater), flipUnless(!equal))
 	return rows[:selectComparePortable(rows, n, a, b, done, less, equal, greater)]
 }
 
 func selectComparePortable(rows []int32, n int, a, b []int64, start int, less, equal, greater bool) int {
-	for i := start; i < len(a); i++ {
-		rows[n] = int32(i)
-		if a[i] < b[i] && less || a[i] == b[i] && equal || a[i] > b[i] && greater {
+	return selectPortable(rows, n, start, func(i int) bool { return a[i] < b[i] && less || a[i] == b[i] && equal || a[i] > b[i] && greater })
+}
+
+// SelectSign is SelectRange for the values that are negative, or for the others.
+//
+// A loop that both looks values up and lists its hits stores to addresses that depend on its loads, and
+// on many processors each load then waits for the one before. Look up first, and list with this.
+func SelectSign(rows, values []int32, negative bool) []int32 {
+	rows = rows[:len(values)]
+	done, n := selectNegativeFast(rows, values, flipUnless(negative))
+	return rows[:selectPortable(rows, n, done, func(i int) bool { return values[i] < 0 == negative })]
+}
+
+// SelectFlags is SelectRange for the flags that equal want.
+func SelectFlags(rows []int32, flags []bool, want bool) []int32 {
+	rows = rows[:len(flags)]
+	done, n := selectFlagsFast(rows, flags, flipUnless(want))
+	return rows[:selectPortable(rows, n, done, func(i int) bool { return flags[i] == want })]
+}
+
+func flipUnless(set bool) int {
+	if set {
+		return 0
+	}
+	return 0xff
+}
+
+// selectPortable adds the positions from start on that pass a test to the n in rows, and returns their number.
+func selectPortable(rows []int32, n, start int, passes func(int) bool) int {
+	for i := start; i < len(rows); i++ {
+		if rows[n] = int32(i); passes(i) {
 			n++
 		}
 	}

@@ -62,6 +62,20 @@ func selectCompareFast(rows []int32, a, b []int64, less, greater int64, flip int
 	return done, selectCompareAVX2(&rows[0], &a[0], &b[0], done, less, greater, flip, &setBits)
 }
 
+func selectNegativeFast(rows, values []int32, flip int) (done, n int) {
+	if done = fastWords(len(values)); done == 0 {
+		return 0, 0
+	}
+	return done, selectNegativeAVX2(&rows[0], &values[0], done, flip, &setBits)
+}
+
+func selectFlagsFast(rows []int32, flags []bool, flip int) (done, n int) {
+	if done = fastWords(len(flags)); done == 0 {
+		return 0, 0
+	}
+	return done, selectFlagsAVX2(&rows[0], &flags[0], done, flip, &setBits)
+}
+
 func widenFast[T Unsigned](words []int64, narrow []T, base int64) (done int) {
 	if done = fastWords(len(narrow)); done == 0 {
 		return 0

@@ -15,6 +15,12 @@ func selectRangeAVX2(rows *int32, words *int64, n int, base int64, limit int64, 
 func selectCompareAVX2(rows *int32, a *int64, b *int64, n int, less int64, greater int64, flip int, setBits *[256][8]uint8) int
 
 //go:noescape
+func selectNegativeAVX2(rows *int32, values *int32, n int, flip int, setBits *[256][8]uint8) int
+
+//go:noescape
+func selectFlagsAVX2(rows *int32, flags *bool, n int, flip int, setBits *[256][8]uint8) int
+
+//go:noescape
 func widen1AVX2(words *int64, narrow *byte, n int, base int64)
 
 //go:noescape

@@ -166,6 +166,71 @@ loop:
 	VZEROUPPER
 	RET
 
+// func selectNegativeAVX2(rows *int32, values *int32, n int, flip int, setBits *[256][8]uint8) int
+// Requires: AVX, AVX2, POPCNT
+TEXT ·selectNegativeAVX2(SB), NOSPLIT, $0-48
+	MOVQ         values+8(FP), AX
+	MOVQ         rows+0(FP), CX
+	MOVQ         n+16(FP), DX
+	MOVQ         flip+24(FP), BX
+	MOVQ         setBits+32(FP), SI
+	VPXOR        Y0, Y0, Y0
+	XORQ         DI, DI
+	MOVQ         $0x0000000800000008, R8
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Y1
+	XORQ         R8, R8
+
+loop:
+	VMOVDQU   (AX)(R8*4), Y2
+	VMOVMSKPS Y2, R9
+	XORQ      BX, R9
+	VPMOVZXBD (SI)(R9*8), Y2
+	VPADDD    Y0, Y2, Y2
+	VMOVDQU   Y2, (CX)(DI*4)
+	VPADDD    Y1, Y0, Y0
+	POPCNTQ   R9, R9
+	ADDQ      R9, DI
+	ADDQ      $0x08, R8
+	CMPQ      R8, DX
+	JLT       loop
+	MOVQ      DI, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func selectFlagsAVX2(rows *int32, flags *bool, n int, flip int, setBits *[256][8]uint8) int
+// Requires: AVX, AVX2, POPCNT
+TEXT ·selectFlagsAVX2(SB), NOSPLIT, $0-48
+	MOVQ         flags+8(FP), AX
+	MOVQ         rows+0(FP), CX
+	MOVQ         n+16(FP), DX
+	MOVQ         flip+24(FP), BX
+	MOVQ         setBits+32(FP), SI
+	VPXOR        Y0, Y0, Y0
+	XORQ         DI, DI
+	MOVQ         $0x0000000800000008, R8
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Y1
+	XORQ         R8, R8
+
+loop:
+	VMOVQ     (AX)(R8*1), X2
+	VPSLLQ    $0x07, X2, X2
+	VPMOVMSKB X2, R9
+	XORQ      BX, R9
+	VPMOVZXBD (SI)(R9*8), Y2
+	VPADDD    Y0, Y2, Y2
+	VMOVDQU   Y2, (CX)(DI*4)
+	VPADDD    Y1, Y0, Y0
+	POPCNTQ   R9, R9
+	ADDQ      R9, DI
+	ADDQ      $0x08, R8
+	CMPQ      R8, DX
+	JLT       loop
+	MOVQ      DI, ret+40(FP)
+	VZEROUPPER
+	RET
+
 // func widen1AVX2(words *int64, narrow *byte, n int, base int64)
 // Requires: AVX, AVX2
 TEXT ·widen1AVX2(SB), NOSPLIT, $0-32

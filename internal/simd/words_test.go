@@ -34,6 +34,17 @@ func TestWordKernelsMatchPortableTwins(t *testing.T) {
 		if got := SelectCompare(make([]int32, n), words, others, less, equal, greater); !slices.Equal(got, want) {
 			t.Fatalf("SelectCompare(%v, %v, %t, %t, %t) = %v, want %v", words, others, less, equal, greater, got, want)
 		}
+		signed, flags := make([]int32, n), make([]bool, n)
+		for i, w := range words {
+			signed[i], flags[i] = int32(w), int32(w) < 0
+		}
+		want = want[:selectPortable(want[:n], 0, 0, func(i int) bool { return flags[i] == less })]
+		if got := SelectSign(make([]int32, n), signed, less); !slices.Equal(got, want) {
+			t.Fatalf("SelectSign(%v, %t) = %v, want %v", signed, less, got, want)
+		}
+		if got := SelectFlags(make([]int32, n), flags, less); !slices.Equal(got, want) {
+			t.Fatalf("SelectFlags(%v, %t) = %v, want %v", flags, less, got, want)
+		}
 		fast, portable := slices.Clone(words), slices.Clone(words)
 		if Pack(fast, words, a, uint(drop)) != packPortable(portable, words, a, uint(drop)) || !slices.Equal(fast, portable) {
 			t.Fatalf("Pack(%v, %d, %d) = %v, want %v", words, a, drop, fast, portable)

@@ -2,7 +2,10 @@ package vector
 
 import (
 	"bytes"
+	"slices"
 	"unsafe"
+
+	"github.com/skepdb/skep/internal/simd"
 )
 
 // Nulls returns a flag for each row, or nil if no row is NULL. It may be all false.
@@ -79,22 +82,21 @@ func Without(rows []int32, flags []bool) []int32 {
 	if flags == nil {
 		return rows
 	}
+	var gathered [256]bool
+	var positions [len(gathered)]int32
 	n := 0
-	for _, row := range rows {
-		rows[n] = row
-		n += int(Bit(!flags[row]))
+	for chunk := range slices.Chunk(rows, len(gathered)) {
+		Gather(gathered[:], flags, chunk)
+		kept := simd.SelectFlags(positions[:], gathered[:len(chunk)], false)
+		Gather(rows[n:], chunk, kept)
+		n += len(kept)
 	}
 	return rows[:n]
 }
 
 // Where returns the positions of the flags that equal want, in buffer's memory if they fit.
 func Where(buffer []int32, flags []bool, want bool) []int32 {
-	rows, n := Resize(buffer, len(flags)), 0
-	for i, flag := range flags {
-		rows[n] = int32(i)
-		n += int(Bit(flag == want))
-	}
-	return rows[:n]
+	return simd.SelectFlags(Resize(buffer, len(flags)), flags, want)
 }
 
 // eights views flags eight at a time, leaving out the last few.

@@ -18,6 +18,8 @@ func main() {
 	magnitude()
 	selectRange()
 	selectCompare()
+	selectNegative()
+	selectFlags()
 	widen(1, build.VPMOVZXBQ)
 	widen(2, build.VPMOVZXWQ)
 	widen(4, build.VPMOVZXDQ)
@@ -91,21 +93,51 @@ func selectCompare() {
 	})
 }
 
-// selectWhere writes to rows the positions whose lane test sets, or if flip is 0xff the others, and returns their count.
+func selectNegative() {
+	kit.Function("selectNegativeAVX2", "func(rows, values *int32, n, flip int, setBits *[256][8]uint8) int")
+	values := kit.Arg("values")
+	selectByMask(func(i reg.Register) reg.GPVirtual {
+		x, mask := build.YMM(), build.GP64()
+		build.VMOVDQU(kit.At(values, i, 0, 4), x)
+		build.VMOVMSKPS(x, mask.As32())
+		return mask
+	})
+}
+
+func selectFlags() {
+	kit.Function("selectFlagsAVX2", "func(rows *int32, flags *bool, n, flip int, setBits *[256][8]uint8) int")
+	flags := kit.Arg("flags")
+	selectByMask(func(i reg.Register) reg.GPVirtual {
+		x, mask := build.XMM(), build.GP64()
+		build.VMOVQ(kit.At(flags, i, 0, 1), x)
+		build.VPSLLQ(operand.U8(7), x, x)
+		build.VPMOVMSKB(x, mask.As32())
+		return mask
+	})
+}
+
+// selectWhere is selectByMask for a test of four words at a time.
 func selectWhere(test func(i reg.Register, offset int) reg.VecVirtual) {
+	selectByMask(func(i reg.Register) reg.GPVirtual {
+		masks := []reg.GPVirtual{build.GP64(), build.GP64()}
+		for h, offset := range halves {
+			build.VMOVMSKPD(test(i, offset), masks[h].As32())
+		}
+		build.SHLQ(operand.U8(4), masks[1])
+		build.ORQ(masks[1], masks[0])
+		return masks[0]
+	})
+}
+
+// selectByMask writes to rows the positions whose bit is set, or if flip is 0xff the others, and returns their count.
+func selectByMask(eight func(i reg.Register) reg.GPVirtual) {
 	rows, n, flip, setBits := kit.Arg("rows"), kit.Arg("n"), kit.Arg("flip"), kit.Arg("setBits")
 	count, eights, first := build.GP64(), build.GP64(), kit.Zero()
 	build.XORQ(count, count)
 	build.MOVQ(operand.U64(8<<32|8), eights)
 	step := kit.Broadcast(eights)
 	kit.Loop(n, 8, func(i reg.Register) {
-		masks := []reg.GPVirtual{build.GP64(), build.GP64()}
-		for h, offset := range halves {
-			build.VMOVMSKPD(test(i, offset), masks[h].As32())
-		}
-		kept, positions := masks[0], build.YMM()
-		build.SHLQ(operand.U8(4), masks[1])
-		build.ORQ(masks[1], kept)
+		kept, positions := eight(i), build.YMM()
 		build.XORQ(flip, kept)
 		build.VPMOVZXBD(kit.At(setBits, kept, 0, 8), positions)
 		build.VPADDD(first, positions, positions)
