@@ -43,7 +43,7 @@ const wayOut = "To read such data anyway, set the table property 'skep.malformed
 
 // shape is how many fields a line may have.
 type shape struct {
-	width, least       int
+	width, least, most int
 	takesRest, lenient bool
 }
 
@@ -55,7 +55,7 @@ type fieldCount int
 func (n fieldCount) Error() string { return "the line has " + plural(int(n), "field") }
 
 func (s *shape) check(fields int, lastIsEmpty bool) error {
-	if s.lenient || fields >= s.least && (fields <= s.width || s.takesRest || fields == s.width+1 && lastIsEmpty) {
+	if s.lenient || fields >= s.least && (fields <= max(s.width, s.most) || s.takesRest || fields == s.width+1 && lastIsEmpty) {
 		return nil
 	}
 	return fieldCount(fields)
