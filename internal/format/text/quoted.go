@@ -44,11 +44,8 @@ func (q quotedLines) frameFrom(data []byte, start int, inQuotes, final bool) (en
 func (q quotedLines) align(in *input, offset, limit int64) {
 	first := in.base
 	for back := int64(firstLookBack); ; back *= 8 {
-		if offset-back <= first {
-			in.seek(first)
-			break
-		}
-		if q.findRecord(in, offset-back, offset) {
+		// findRecord looks no further back than the input is.
+		if in.seek(first); offset-back <= first || q.findRecord(in, offset-back, offset) {
 			break
 		}
 	}
