@@ -97,7 +97,7 @@ func (b *binder) windowFunction(e *ast.Call, f *function.Function, args []*expr.
 	if f.Aggregate != nil {
 		call, err := b.AggregateCall(e.Name, args...)
 		check(e, err)
-		return call.WithDistinct(e.Distinct)
+		return call.WithDistinct(e.Distinct && len(call.Args) > 0)
 	}
 	if f.Window == nil {
 		failAt(e, "%s is neither an aggregate nor a window function, so it takes no OVER clause", e.Name)

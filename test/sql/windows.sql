@@ -65,6 +65,8 @@ SELECT id, count(DISTINCT o) OVER (PARTITION BY g) FROM t;
 --> 2	3
 --> 3	3
 --> 4	3
+SELECT count(DISTINCT *) OVER () FROM t WHERE id = 1;
+--> 1
 SELECT g, sum(v), sum(sum(v)) OVER (ORDER BY g) FROM t GROUP BY g;
 --> NULL	110	110
 --> a	80	190
