@@ -233,7 +233,7 @@ func (b *binder) function(e *ast.Call, s *scope) *expr.Expr {
 }
 
 func (b *binder) arguments(e *ast.Call, s *scope) []*expr.Expr {
-	if e.Star && e.Name != "count" {
+	if e.Star && (e.Name != "count" || e.Distinct) {
 		return b.exprs([]ast.Expr{&ast.Star{Pos: e.Pos}}, s)
 	}
 	return b.exprs(e.Args, s)

@@ -12,6 +12,9 @@ SELECT g, count(DISTINCT h), sum(DISTINCT v), sum(v), count(*) FROM t GROUP BY g
 --> b	1	NULL	NULL	1
 SELECT count(DISTINCT g), count(DISTINCT v), count(*), sum(v) FROM t WHERE v > 9;
 --> 0	0	0	NULL
+-- As with several arguments, a row that holds a NULL is not counted.
+SELECT count(DISTINCT *), count(DISTINCT g, h, v) FROM t;
+--> 2	2
 SELECT g, count(*) FROM t WHERE v > 9 GROUP BY g;
 SELECT DISTINCT g, h FROM t ORDER BY g DESC, h NULLS LAST;
 --> b	1
