@@ -6,6 +6,7 @@ import (
 	"github.com/skepdb/skep/exec/job"
 	"github.com/skepdb/skep/exec/operator"
 	"github.com/skepdb/skep/exec/sorting"
+	"github.com/skepdb/skep/internal/simd"
 	"github.com/skepdb/skep/internal/vector"
 )
 
@@ -18,10 +19,10 @@ const (
 
 // leaders knows, for each group, the best few prefixes of the first sort key. A row with a worse one cannot rank among them.
 type leaders struct {
-	key      job.SortKey
-	count    int
-	best     []int64 // count for each group, in order
-	prefixes []int64
+	key             job.SortKey
+	count           int
+	best            []int64 // count for each group, in order
+	prefixes, worst []int64
 }
 
 func (l *leaders) admit(values *vector.Vector, ids []int32, groups int) {
@@ -48,12 +49,11 @@ func (l *leaders) admit(values *vector.Vector, ids []int32, groups int) {
 
 // keeps returns those of the rows last admitted that are not worse than their group's leaders.
 func (l *leaders) keeps(buffer, ids []int32) []int32 {
-	rows, n := vector.Resize(buffer, len(ids)), 0
-	for row, prefix := range l.prefixes {
-		rows[n] = int32(row)
-		n += int(vector.Bit(prefix <= l.best[(int(ids[row])+1)*l.count-1]))
+	l.worst = vector.Resize(l.worst, len(ids))
+	for row, id := range ids {
+		l.worst[row] = l.best[(int(id)+1)*l.count-1]
 	}
-	return rows[:n]
+	return simd.SelectCompare(vector.Resize(buffer, len(ids)), l.prefixes, l.worst, true, true, false)
 }
 
 // NewTopPerGroup runs a TopPerGroup step.

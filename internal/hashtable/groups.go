@@ -18,12 +18,12 @@ const (
 	maxDomainBits     = 28
 )
 
-// hashedSlack is how many more bits a field gets when it stretches under hashing, where width is free and repacking is not.
-const hashedSlack = 3
-
-// stringKeyBits is the widest packed key that is worth numbering strings for. Beyond it they are
-// likely to be nearly all different.
-const stringKeyBits = 36
+// A field that stretches under hashing, where width is free and repacking is not, gets hashedSlack more
+// bits than it needs, while the key has no more than slackBits.
+const (
+	hashedSlack = 3
+	slackBits   = 40
+)
 
 // Groups numbers distinct keys from 0, batch by batch and nearly always in order of first appearance. NULLs are equal.
 type Groups struct {
@@ -34,8 +34,9 @@ type Groups struct {
 	// One of these maps packed keys to groups.
 	direct []int32 // id+1
 	hashed *wordTable
-	// wide takes over from all of the above once keys no longer pack well.
-	wide *rowTable
+	// wide takes over once keys no longer fit a word. It too has strings by number, unless it was told columns.
+	wide     *rowTable
+	numbered []*vector.Vector
 	// expected is how many groups a hash table is given room for from the start.
 	expected int
 
@@ -57,7 +58,11 @@ func (g *Groups) Expect(n int) {
 
 // Tell says, before the first key, that the given columns very likely settle the others, which then need no hashing.
 func (g *Groups) Tell(columns []int) {
-	g.widen()
+	ts := make([]*types.Type, len(g.splitter.codings))
+	for i, c := range g.splitter.codings {
+		ts[i], c.strings = c.typ, nil
+	}
+	g.wide = newRowTable(ts, 0)
 	g.wide.telling = columns
 }
 
@@ -85,10 +90,10 @@ func (g *Groups) Len() int {
 
 // Size returns roughly how many bytes the table holds.
 func (g *Groups) Size() int {
-	if g.wide != nil {
-		return 16*len(g.wide.table.slots) + g.wide.keys.Size()
-	}
 	size := 8*g.Len() + 4*len(g.direct)
+	if g.wide != nil {
+		size = 16*len(g.wide.table.slots) + g.wide.keys.Size()
+	}
 	if g.hashed != nil {
 		size += 16 * len(g.hashed.slots)
 	}
@@ -108,7 +113,7 @@ func (g *Groups) Insert(columns []*vector.Vector, ids []int32) {
 	}
 	ids = ids[:columns[0].Len()]
 	if g.wide != nil || !g.pack(columns) {
-		g.wide.insert(columns, ids)
+		g.wide.insert(g.number(columns), ids)
 		return
 	}
 	packed := g.packer.words[0]
@@ -130,7 +135,7 @@ func (g *Groups) pack(columns []*vector.Vector) bool {
 	for {
 		if fields != nil {
 			next := newLayout(fields)
-			if next.words > 1 || next.bits > stringKeyBits && slices.ContainsFunc(g.splitter.codings, func(c *coding) bool { return c.strings != nil }) {
+			if next.words > 1 {
 				g.widen()
 				return false
 			}
@@ -149,19 +154,32 @@ func (g *Groups) pack(columns []*vector.Vector) bool {
 	}
 }
 
+// number returns the columns with ids in place of the values of those that have them.
+func (g *Groups) number(columns []*vector.Vector) []*vector.Vector {
+	g.numbered = append(g.numbered[:0], columns...)
+	for c, v := range columns {
+		if g.splitter.codings[c].strings != nil {
+			g.numbered[c] = g.splitter.asIDs(c, v)
+		}
+	}
+	return g.numbered
+}
+
 func (g *Groups) widen() {
 	codings, n := g.splitter.codings, g.Len()
 	ts, keys := make([]*types.Type, len(codings)), make([]*vector.Vector, len(codings))
 	for c, coding := range codings {
-		if ts[c], keys[c] = coding.typ, new(vector.Vector); n > 0 {
+		if ts[c], keys[c] = coding.typ, new(vector.Vector); coding.strings != nil {
+			ts[c] = types.BigInt
+		}
+		if n > 0 {
 			g.Keys(c, 0, n, keys[c])
 		}
 	}
-	wide := newRowTable(ts, max(n, g.expected))
-	if n > 0 {
-		wide.restore(keys)
+	if g.wide = newRowTable(ts, max(n, g.expected)); n > 0 {
+		g.wide.restore(g.number(keys))
 	}
-	*g = Groups{splitter: &splitter{}, wide: wide}
+	g.keys, g.direct, g.hashed = nil, nil, nil
 }
 
 func firstFields(streams [][]int64) []field {
@@ -191,7 +209,7 @@ func (g *Groups) stretch(f field, stream []int64) field {
 	}
 	wider := cover(least, greatest)
 	wider.bits = min(max(wider.bits, f.bits+1), 64)
-	if g.hashed != nil && g.layout.bits+hashedSlack < stringKeyBits {
+	if g.hashed != nil && g.layout.bits <= slackBits {
 		wider.bits = min(wider.bits+hashedSlack, 64)
 	}
 	if lowest := greatest - (1<<wider.bits - 1); downwards && wider.bits < 63 && greatest > math.MinInt64/2 {
@@ -266,7 +284,11 @@ func insertDirect(direct []int32, keys []int64, ids, scratch []int32, count int3
 // Nothing may be inserted afterwards.
 func (g *Groups) Keys(c, first, n int, out *vector.Vector) {
 	if g.wide != nil {
-		out.Slice(g.wide.keys.Columns[c], first, first+n)
+		if stored, coding := g.wide.keys.Columns[c], g.splitter.codings[c]; coding.strings != nil {
+			coding.restore([][]int64{valueStream: stored.Ints()[first : first+n], nullStream: nil}, out)
+		} else {
+			out.Slice(stored, first, first+n)
+		}
 		return
 	}
 	if strings := g.alone(); strings != nil {

@@ -96,6 +96,14 @@ func markDifferent(differs []bool, v *vector.Vector, rows []int32, stored *vecto
 	// Equal words are equal values, unless they point into different buffers or are only a part of the value.
 	wordsTell := !v.Type.IsNested() && !v.IsWide() && !stored.IsWide() && (!v.Type.IsBytes() || v.Dictionary() != nil && v.Dictionary() == stored.Dictionary())
 	words, storedWords := v.Ints(), stored.Ints()
+	if wordsTell && !v.Type.IsBytes() && !v.Type.IsFloating() && v.Nulls() == nil && stored.Nulls() == nil {
+		for _, row := range rows {
+			if words[row] != storedWords[ids[row]] {
+				differs[row] = true
+			}
+		}
+		return
+	}
 	for _, row := range rows {
 		i, j := int(row), int(ids[row])
 		if null := v.IsNull(i); null || stored.IsNull(j) {

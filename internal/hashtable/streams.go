@@ -52,12 +52,14 @@ type splitter struct {
 
 	streams, buffers [][]int64
 	ids              []int32
+	numbered         []vector.Vector
 	serialized       vector.Vector
 }
 
 func newSplitter(codings []*coding, inserts bool) *splitter {
 	s := &splitter{
-		codings: codings, inserts: inserts, finders: make([]*StringFinder, len(codings)), skipsNulls: make([]bool, len(codings)),
+		numbered: make([]vector.Vector, len(codings)),
+		codings:  codings, inserts: inserts, finders: make([]*StringFinder, len(codings)), skipsNulls: make([]bool, len(codings)),
 		streams: make([][]int64, streamsPerColumn*len(codings)), buffers: make([][]int64, streamsPerColumn*len(codings)),
 	}
 	for i, c := range codings {
@@ -72,15 +74,22 @@ func (s *splitter) split(columns []*vector.Vector) [][]int64 {
 	clear(s.streams)
 	for i, v := range columns {
 		if s.codings[i].strings != nil {
-			s.ids = vector.Resize(s.ids, v.Len())
-			s.number(i, v, s.ids)
-			unsigned := unsafe.Slice((*uint32)(unsafe.Pointer(&s.ids[0])), len(s.ids))
-			simd.Widen(s.buffer(i, valueStream, v.Len()), unsigned, 0)
+			s.streams[i*streamsPerColumn] = s.asIDs(i, v).Ints()
 		} else {
 			s.splitWords(i, v)
 		}
 	}
 	return s.streams
+}
+
+// asIDs returns the ids of a column of strings or nested values.
+func (s *splitter) asIDs(column int, v *vector.Vector) *vector.Vector {
+	s.ids = vector.Resize(s.ids, v.Len())
+	s.number(column, v, s.ids)
+	words := &s.numbered[column]
+	words.Reset(types.BigInt, v.Len())
+	simd.Widen(words.Ints(), unsafe.Slice((*uint32)(unsafe.Pointer(&s.ids[0])), len(s.ids)), 0)
+	return words
 }
 
 // buffer makes one of a column's streams n words of the splitter's own memory.
