@@ -141,7 +141,7 @@ func sniff(sample []byte, whole bool, formatName string, o options) reading {
 	// One column, whose values may hold commas.
 	single := readWith(sample, whole, ";", o)
 	switch {
-	case best.rows != nil && !(len(best.rows[0]) == 1 && isNumberColumn(single.rows[1:])):
+	case best.rows != nil && (len(best.rows[0]) > 1 || len(single.rows) == 0 || !isNumberColumn(single.rows[1:])):
 		return best
 	case formatName == "tsv":
 		return readWith(sample, whole, "\t", o)

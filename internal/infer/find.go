@@ -25,7 +25,11 @@ func (s *Session) find(r Request) (files []dfs.File, root dfs.Path) {
 	if r.Path == "" {
 		fault.Raisef("the path is empty; '.' is the current folder")
 	}
-	pattern := fault.Must(r.Resolver.ResolveLocal(r.Path))
+	resolve := r.Resolver.ResolveLocal
+	if strings.Contains(r.Path, "://") || strings.HasPrefix(r.Path, "hdfs:/") {
+		resolve = r.Resolver.Resolve
+	}
+	pattern := fault.Must(resolve(r.Path))
 	if pattern.IsLocal() {
 		if info, err := os.Stat(pattern.Abs()); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
 			return s.spooled(r.Context, pattern.Abs(), func() (io.ReadCloser, error) { return os.Open(pattern.Abs()) })

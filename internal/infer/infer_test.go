@@ -3,6 +3,7 @@ package infer_test
 import (
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -91,7 +92,7 @@ func (f *fixture) appendRows(out []byte, spec *format.Spec, stored dfs.File, key
 	}
 	r := fault.Must(formats.Open(spec, file, scan))
 	defer r.Close()
-	for batch, err := r.Next(); err != io.EOF; batch, err = r.Next() {
+	for batch, err := r.Next(); !errors.Is(err, io.EOF); batch, err = r.Next() {
 		for row := range fault.Must(batch, err).Len() {
 			out = append(out, '\n')
 			for i := range batch.Width() {

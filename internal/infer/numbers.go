@@ -63,12 +63,14 @@ func (x *extent) merge(y extent) {
 
 // known returns bounds within which a plain number, with no leading zero, tells nothing new.
 func (n *numbers) known() (digits, scale int, ok bool) {
-	x := n.readings[0]
-	if digits = min(x.digits, types.NarrowPrecision); n.readings[1].failed && !x.failed && !x.isWhole() {
-		scale = min(x.scale, types.NarrowPrecision-digits)
+	digits = types.NarrowPrecision
+	for _, x := range n.readings {
+		if !x.failed {
+			digits = min(digits, x.digits)
+		}
 	}
-	if x.failed {
-		digits = min(n.readings[1].digits, types.NarrowPrecision)
+	if x := n.readings[0]; n.readings[1].failed && !x.isWhole() {
+		scale = min(x.scale, types.NarrowPrecision-digits)
 	}
 	return digits, scale, n.sure
 }

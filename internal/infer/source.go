@@ -14,6 +14,7 @@ import (
 	"github.com/skepdb/skep/internal/format"
 	"github.com/skepdb/skep/internal/format/codec"
 	"github.com/skepdb/skep/internal/format/formats"
+	"github.com/skepdb/skep/internal/format/native"
 	"github.com/skepdb/skep/internal/format/serde"
 	"github.com/skepdb/skep/internal/format/text"
 	"github.com/skepdb/skep/internal/types"
@@ -110,7 +111,7 @@ func (s *source) recognize(o options) {
 		}
 		switch formatName {
 		case "native", "parquet", "orc", "avro":
-			s.kind, s.fields, s.spec.Properties = stored, fault.Must(formats.Schema(formatName, file)), map[string]string{}
+			s.kind, s.fields, s.spec.Properties = stored, fault.Must(formats.Schema(formatName, file)), map[string]string{native.MatchNames: "true"}
 		case "sequencefile":
 			s.recognizeSequence(file, o)
 		default:

@@ -48,7 +48,7 @@ func (nativeFormat) Open(spec *format.Spec, file format.File, scan format.Scan) 
 	if err != nil {
 		return nil, err
 	}
-	projection, err := evolve.Project(spec, scan, file.Path, f.fields, evolve.ByPosition)
+	projection, err := evolve.Project(spec, scan, file.Path, f.fields, matching(spec))
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,17 @@ func (nativeFormat) Describe(spec *format.Spec, file format.File) (format.Statis
 	if err != nil {
 		return format.Statistics{}, err
 	}
-	return evolve.Describe(spec, f.fields, evolve.ByPosition, f.statistics), nil
+	return evolve.Describe(spec, f.fields, matching(spec), f.statistics), nil
+}
+
+// MatchNames is the property that finds columns by name, in files that belong to no table.
+const MatchNames = "skep.match.names"
+
+func matching(spec *format.Spec) evolve.Matching {
+	if spec.Properties[MatchNames] == "true" {
+		return evolve.ByName
+	}
+	return evolve.ByPosition
 }
 
 // Schema returns the columns that a file was written with. The caller must not change them.
