@@ -9,13 +9,11 @@ import (
 	"github.com/skepdb/skep/internal/vector"
 )
 
-// A bit for every possible key, with running counts, replaces hashing while it is not much larger than
-// a hash table. When keys are denser still, or few, a plain array is faster.
+// A bit for every possible key, with running counts, replaces hashing while it is not much larger than a hash table.
 const (
 	bitsPerRow    = 512
 	minBitmapBits = 1 << 18
-	entriesPerRow = 4
-	smallArray    = 1 << 13
+	maxBitmapBits = 1 << 31
 )
 
 // Index finds the rows of a table that have a key. It never changes, and each goroutine reads it through a Prober.
@@ -25,22 +23,27 @@ type Index struct {
 	layout   layout
 
 	// Exactly one of these maps packed keys to ids.
-	direct []int32 // id+1
-	ranked []rankedWord
+	ranked rankedSet
 	hashed *wordTable
 	long   *Strings
+	// gapless is the number of keys if ranked has every one from 0 up, so that each is its own id.
+	gapless int64
 	// sieve has a bit set for each hashed key. It is small enough to stay in the cache, and turns most misses away.
-	sieve []uint64
+	sieve      []uint64
+	sieveShift uint
 
 	// rows lists the table's rows by id, and is nil if they are the ids. The rows with an id
 	// are from starts[id] up to starts[id+1], or without starts just rows[id].
 	rows, starts []int32
 }
 
-// rankedWord marks which of 32 consecutive keys are present. A key's id is the number of smaller keys.
-type rankedWord struct {
-	present uint32
-	before  int32
+// rankedSet has a word for each 32 consecutive keys: which are present, and above that how many smaller ones are.
+// A key's id is the number of smaller keys. The last word stands for every key out of range.
+type rankedSet []uint64
+
+func (s rankedSet) rank(key uint64) int32 {
+	word := s[key>>5]
+	return int32(word>>32) + int32(bits.OnesCount32(uint32(word)&(1<<(key&31)-1)))
 }
 
 // NewIndex indexes the rows of the key columns, which may be encoded. A NULL matches only in a nullSafe column.
@@ -101,59 +104,41 @@ func (x *Index) number(p *packer, ids []int32) int {
 		return x.long.Len()
 	}
 	least, greatest := simd.MinMax(keys)
-	switch {
-	case least < 0 || greatest >= int64(max(bitsPerRow*n, minBitmapBits)):
+	if least < 0 || greatest >= int64(min(max(bitsPerRow*n, minBitmapBits), maxBitmapBits)) {
 		x.hashed = newWordTable(n)
 		scratch := make([]int32, vector.BatchRows)
 		for start := 0; start < n; start += vector.BatchRows {
 			end := min(start+vector.BatchRows, n)
 			x.hashed.insert(keys[start:end], ids[start:end], scratch)
 		}
-		x.sieve = make([]uint64, 1<<bits.Len(uint(x.hashed.count)*sieveBitsPerKey/64))
+		x.sieve = make([]uint64, 1<<bits.Len(uint(x.hashed.count)*sieveBitsPerKey/32)+1)
+		x.sieveShift = uint(64 - bits.Len(uint(32*(len(x.sieve)-1)-1)))
 		for _, key := range keys {
-			word, bit := sievePlace(x.sieve, key)
-			x.sieve[word] |= 1 << bit
+			place := hashWord(key) >> x.sieveShift
+			x.sieve[place>>5] |= 1 << (place & 31)
 		}
 		return int(x.hashed.count)
-	case greatest < int64(max(entriesPerRow*n, smallArray)):
-		// Here and below, the entry after the last stands for every key out of range.
-		x.direct = make([]int32, greatest+2)
-		count := int32(0)
-		for i, key := range keys {
-			if x.direct[key] == 0 {
-				count++
-				x.direct[key] = count
-			}
-			ids[i] = x.direct[key] - 1
-		}
-		return int(count)
 	}
-	x.ranked = make([]rankedWord, greatest>>5+2)
+	x.ranked = make(rankedSet, greatest>>5+2)
 	for _, key := range keys {
-		x.ranked[key>>5].present |= 1 << (key & 31)
+		x.ranked[key>>5] |= 1 << (key & 31)
 	}
 	count := 0
-	for i := range x.ranked {
-		x.ranked[i].before = int32(count)
-		count += bits.OnesCount32(x.ranked[i].present)
+	for i, present := range x.ranked {
+		x.ranked[i] |= uint64(count) << 32
+		count += bits.OnesCount64(present)
+	}
+	if int64(count) == greatest+1 {
+		x.gapless = greatest + 1
 	}
 	for i, key := range keys {
-		ids[i] = x.ranked[key>>5].rank(uint64(key))
+		ids[i] = x.ranked.rank(uint64(key))
 	}
 	return count
 }
 
-// sieveBitsPerKey lets through about one miss in twenty.
-const sieveBitsPerKey = 16
-
-func sievePlace(sieve []uint64, key int64) (word, bit uint64) {
-	hash := hashWord(key)
-	return hash >> 32 & uint64(len(sieve)-1), hash >> 58
-}
-
-func (w rankedWord) rank(key uint64) int32 {
-	return w.before + int32(bits.OnesCount32(w.present&(1<<(key&31)-1)))
-}
+// sieveBitsPerKey lets through about one miss in twelve.
+const sieveBitsPerKey = 8
 
 func (x *Index) listRows(ids []int32, distinct int, kept []int32) {
 	if distinct < len(ids) {

@@ -78,6 +78,21 @@ func SelectFlags(rows []int32, flags []bool, want bool) []int32 {
 	return rows[:selectPortable(rows, n, done, func(i int) bool { return flags[i] == want })]
 }
 
+// SelectMembers is SelectRange for the words that, less base, are in a set. The low half of each of the
+// set's words has the bits of 32 members. It has under 2^27 words, and none in the last.
+func SelectMembers(rows []int32, words []int64, base int64, set []uint64) []int32 {
+	rows = rows[:len(words)]
+	done, n := selectMembersFast(rows, words, base, set)
+	return rows[:selectMembersPortable(rows, n, words, done, base, set)]
+}
+
+func selectMembersPortable(rows []int32, n int, words []int64, start int, base int64, set []uint64) int {
+	return selectPortable(rows, n, start, func(i int) bool {
+		offset := uint64(words[i] - base)
+		return set[min(offset>>5, uint64(len(set)-1))]>>(offset&31)&1 != 0
+	})
+}
+
 func flipUnless(set bool) int {
 	if set {
 		return 0

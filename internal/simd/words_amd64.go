@@ -76,6 +76,13 @@ func selectFlagsFast(rows []int32, flags []bool, flip int) (done, n int) {
 	return done, selectFlagsAVX2(&rows[0], &flags[0], done, flip, &setBits)
 }
 
+func selectMembersFast(rows []int32, words []int64, base int64, set []uint64) (done, n int) {
+	if done = fastWords(len(words)); done == 0 {
+		return 0, 0
+	}
+	return done, selectMembersAVX2(&rows[0], &words[0], done, base, &set[0], len(set)-1, 0, &setBits)
+}
+
 func widenFast[T Unsigned](words []int64, narrow []T, base int64) (done int) {
 	if done = fastWords(len(narrow)); done == 0 {
 		return 0

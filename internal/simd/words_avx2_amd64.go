@@ -21,6 +21,9 @@ func selectNegativeAVX2(rows *int32, values *int32, n int, flip int, setBits *[2
 func selectFlagsAVX2(rows *int32, flags *bool, n int, flip int, setBits *[256][8]uint8) int
 
 //go:noescape
+func selectMembersAVX2(rows *int32, words *int64, n int, base int64, set *uint64, last int, flip int, setBits *[256][8]uint8) int
+
+//go:noescape
 func widen1AVX2(words *int64, narrow *byte, n int, base int64)
 
 //go:noescape

@@ -231,6 +231,62 @@ loop:
 	VZEROUPPER
 	RET
 
+// func selectMembersAVX2(rows *int32, words *int64, n int, base int64, set *uint64, last int, flip int, setBits *[256][8]uint8) int
+// Requires: AVX, AVX2, POPCNT
+TEXT ·selectMembersAVX2(SB), NOSPLIT, $0-72
+	MOVQ         words+8(FP), AX
+	MOVQ         set+32(FP), CX
+	MOVQ         base+24(FP), DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	VPXOR        Y2, Y2, Y2
+	MOVQ         last+40(FP), DX
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	VPBROADCASTD X1, Y1
+	MOVQ         rows+0(FP), DX
+	MOVQ         n+16(FP), BX
+	MOVQ         flip+48(FP), SI
+	MOVQ         setBits+56(FP), DI
+	VPXOR        Y3, Y3, Y3
+	XORQ         R8, R8
+	MOVQ         $0x0000000800000008, R9
+	VMOVQ        R9, X4
+	VPBROADCASTQ X4, Y4
+	XORQ         R9, R9
+
+loop:
+	VMOVDQU    (AX)(R9*8), Y5
+	VMOVDQU    32(AX)(R9*8), Y6
+	VPSUBQ     Y0, Y5, Y5
+	VPSUBQ     Y0, Y6, Y6
+	VSHUFPS    $0x88, Y6, Y5, Y7
+	VSHUFPS    $0xdd, Y6, Y5, Y5
+	VPCMPEQD   Y2, Y5, Y5
+	VPSRLD     $0x05, Y7, Y6
+	VPMINUD    Y1, Y6, Y6
+	VPXOR      Y8, Y8, Y8
+	VPGATHERDD Y5, (CX)(Y6*8), Y8
+	VPSLLD     $0x1b, Y7, Y7
+	VPSRLD     $0x1b, Y7, Y7
+	VPSRLVD    Y7, Y8, Y8
+	VPSLLD     $0x1f, Y8, Y8
+	VPERMQ     $0xd8, Y8, Y8
+	VMOVMSKPS  Y8, R10
+	XORQ       SI, R10
+	VPMOVZXBD  (DI)(R10*8), Y5
+	VPADDD     Y3, Y5, Y5
+	VMOVDQU    Y5, (DX)(R8*4)
+	VPADDD     Y4, Y3, Y3
+	POPCNTQ    R10, R10
+	ADDQ       R10, R8
+	ADDQ       $0x08, R9
+	CMPQ       R9, BX
+	JLT        loop
+	MOVQ       R8, ret+64(FP)
+	VZEROUPPER
+	RET
+
 // func widen1AVX2(words *int64, narrow *byte, n int, base int64)
 // Requires: AVX, AVX2
 TEXT ·widen1AVX2(SB), NOSPLIT, $0-32

@@ -12,3 +12,4 @@ func packFast([]int64, []int64, int64, uint) (int, uint64)                      
 func selectCompareFast([]int32, []int64, []int64, int64, int64, int) (int, int) { return 0, 0 }
 func selectNegativeFast([]int32, []int32, int) (int, int)                       { return 0, 0 }
 func selectFlagsFast([]int32, []bool, int) (int, int)                           { return 0, 0 }
+func selectMembersFast([]int32, []int64, int64, []uint64) (int, int)            { return 0, 0 }

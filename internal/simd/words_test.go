@@ -45,6 +45,14 @@ func TestWordKernelsMatchPortableTwins(t *testing.T) {
 		if got := SelectFlags(make([]int32, n), flags, less); !slices.Equal(got, want) {
 			t.Fatalf("SelectFlags(%v, %t) = %v, want %v", flags, less, got, want)
 		}
+		set := []uint64{random.Uint64(), random.Uint64(), random.Uint64(), 0}
+		for i := range others {
+			others[i] = a + random.Int64N(200) - 30 + random.Int64N(5)/4<<32
+		}
+		want = want[:selectMembersPortable(want[:n], 0, others, 0, a, set)]
+		if got := SelectMembers(make([]int32, n), others, a, set); !slices.Equal(got, want) {
+			t.Fatalf("SelectMembers(%v, %d, %x) = %v, want %v", others, a, set, got, want)
+		}
 		fast, portable := slices.Clone(words), slices.Clone(words)
 		if Pack(fast, words, a, uint(drop)) != packPortable(portable, words, a, uint(drop)) || !slices.Equal(fast, portable) {
 			t.Fatalf("Pack(%v, %d, %d) = %v, want %v", words, a, drop, fast, portable)

@@ -20,6 +20,7 @@ func main() {
 	selectCompare()
 	selectNegative()
 	selectFlags()
+	selectMembers()
 	widen(1, build.VPMOVZXBQ)
 	widen(2, build.VPMOVZXWQ)
 	widen(4, build.VPMOVZXDQ)
@@ -112,6 +113,35 @@ func selectFlags() {
 		build.VMOVQ(kit.At(flags, i, 0, 1), x)
 		build.VPSLLQ(operand.U8(7), x, x)
 		build.VPMOVMSKB(x, mask.As32())
+		return mask
+	})
+}
+
+func selectMembers() {
+	kit.Function("selectMembersAVX2", "func(rows *int32, words *int64, n int, base int64, set *uint64, last, flip int, setBits *[256][8]uint8) int")
+	words, set, base := kit.Arg("words"), kit.Arg("set"), kit.Broadcast(kit.Arg("base"))
+	last, zero := build.YMM(), kit.Zero()
+	build.VPBROADCASTD(kit.Broadcast(kit.Arg("last")).AsX(), last)
+	selectByMask(func(i reg.Register) reg.GPVirtual {
+		a, b, offsets, high, index, found, mask := build.YMM(), build.YMM(), build.YMM(), build.YMM(), build.YMM(), build.YMM(), build.GP64()
+		build.VMOVDQU(kit.At(words, i, 0, 8), a)
+		build.VMOVDQU(kit.At(words, i, 4, 8), b)
+		build.VPSUBQ(base, a, a)
+		build.VPSUBQ(base, b, b)
+		// The low and the high halves of the eight offsets, with the middle two pairs swapped.
+		build.VSHUFPS(operand.U8(0x88), b, a, offsets)
+		build.VSHUFPS(operand.U8(0xdd), b, a, high)
+		build.VPCMPEQD(zero, high, high)
+		build.VPSRLD(operand.U8(5), offsets, index)
+		build.VPMINUD(last, index, index)
+		build.VPXOR(found, found, found)
+		build.VPGATHERDD(high, operand.Mem{Base: set, Index: index, Scale: 8}, found)
+		build.VPSLLD(operand.U8(27), offsets, offsets)
+		build.VPSRLD(operand.U8(27), offsets, offsets)
+		build.VPSRLVD(offsets, found, found)
+		build.VPSLLD(operand.U8(31), found, found)
+		build.VPERMQ(operand.U8(0xd8), found, found)
+		build.VMOVMSKPS(found, mask.As32())
 		return mask
 	})
 }
