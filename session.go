@@ -23,6 +23,8 @@ type Options struct {
 	Output, Notices io.Writer
 	// Source runs the script that a source statement names, through the same session. If nil, source is an error.
 	Source func(ctx context.Context, path string) error
+	// Watch makes the session remember what it reads, for AwaitGrowth.
+	Watch bool
 }
 
 // Session holds settings, variables, temporary tables and the current database. It serves one
@@ -53,6 +55,9 @@ func (s *Session) Execute(ctx context.Context, text string, line int) (*Rows, er
 func (s *Session) Dfs(ctx context.Context, args []string, stdin io.Reader) error {
 	return s.session.Dfs(ctx, args, stdin)
 }
+
+// AwaitGrowth waits until a table or file that the session has read, and not written since, has new or changed files.
+func (s *Session) AwaitGrowth(ctx context.Context) error { return s.session.AwaitGrowth(ctx) }
 
 // Progress returns how far the running statement has got.
 func (s *Session) Progress() job.Progress { return s.session.Progress() }

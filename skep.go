@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/skepdb/skep/catalog"
+	"github.com/skepdb/skep/internal/history"
 	"github.com/skepdb/skep/internal/session"
 )
 
@@ -52,6 +53,12 @@ func defaultHome() (string, error) {
 
 // Catalog is for the upkeep of the home: fsck, nodes and recovery.
 func (db *DB) Catalog() *catalog.Catalog { return db.catalog }
+
+// Job is an entry of the job history.
+type Job = history.Job
+
+// Jobs returns the job history of all the home's processes, the latest first.
+func (db *DB) Jobs() ([]Job, error) { return history.List(db.catalog) }
 
 // Close releases the home. Close its sessions first.
 func (db *DB) Close() error { return db.catalog.Close() }

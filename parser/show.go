@@ -94,7 +94,9 @@ func (p *parser) describe(pos ast.Pos) ast.Statement {
 	case p.atQuery(0) || p.at("("):
 		return &ast.DescribeQuery{Pos: pos, Query: p.query()}
 	}
-	p.modifier("table")
+	if !p.accept("materialized", "view") {
+		p.modifier("table")
+	}
 	d.Table, d.Partition = p.tableName(), p.partitionSpec()
 	for more := p.token.isName() || p.accept("."); more; more = p.accept(".") {
 		d.Column = append(d.Column, p.columnStep())

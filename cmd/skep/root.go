@@ -45,7 +45,13 @@ With neither -e nor -f it gives a prompt, or runs the statements on standard inp
 			if len(statements)+len(files) > 0 && !slices.ContainsFunc(slices.Concat(inits, files), isStandardInput) {
 				a.config.Input = os.Stdin
 			}
-			return a.withShell(func(s *shell.Shell) error { return a.runScripts(cmd.Context(), s, inits, statements, files) })
+			run := func(s *shell.Shell) error { return a.runScripts(cmd.Context(), s, inits, statements, files) }
+			if !a.config.Watch {
+				return a.withShell(run)
+			} else if a.config.Input == nil {
+				return errors.New("--watch needs a script that can be run again: -f FILE, or -e")
+			}
+			return a.withDB(func(db *skep.DB) error { return shell.Watch(cmd.Context(), db, a.config, run) })
 		},
 	}
 	root.SetVersionTemplate("skep {{.Version}}\n")
@@ -60,6 +66,7 @@ With neither -e nor -f it gives a prompt, or runs the statements on standard inp
 	flags.StringVar(&a.config.Database, "database", "", "start in the database `NAME`")
 	flags.Var(&a.config.Format, "format", "print rows as "+strings.Join(output.Formats(), ", ")+"\n(default: table on a terminal, otherwise tsv)")
 	flags.BoolVarP(&a.config.Verbose, "verbose", "v", false, "echo each statement on standard error")
+	flags.BoolVar(&a.config.Watch, "watch", false, "run the script again whenever its input grows")
 	flags.Bool("version", false, "print the version")
 	shared := root.PersistentFlags()
 	shared.BoolVarP(&a.config.Silent, "silent", "S", false, "print no progress, counters or summaries")

@@ -61,9 +61,10 @@ func (s *statement) start(j *job.Job) *exec.Run {
 	return run
 }
 
-func (s *statement) finish(run *exec.Run) *job.Counters {
+func (s *statement) finish(j *job.Job, run *exec.Run, failed bool) *job.Counters {
 	s.session.running.CompareAndSwap(run, nil)
 	counters := run.Close()
+	s.record(j, counters, failed)
 	if counters.Malformed > 0 {
 		s.Noticef("Malformed fields read as NULL, or lines skipped, under the property skep.malformed: %d", counters.Malformed)
 	}
@@ -85,9 +86,10 @@ func (s *statement) query(query *ast.Query) *Result {
 // complete runs a job to its end, and gives use the run before its files are discarded.
 func (s *statement) complete(j *job.Job, use func(*exec.Run)) (result *Result) {
 	result = &Result{Job: j}
-	run := s.start(j)
-	defer func() { result.Counters = s.finish(run) }()
+	run, failed := s.start(j), true
+	defer func() { result.Counters = s.finish(j, run, failed) }()
 	use(run)
+	failed = false
 	return result
 }
 

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"errors"
 	"io"
 
 	"github.com/skepdb/skep/exec"
@@ -21,13 +22,16 @@ type Result struct {
 	// A query's rows come from run, and a report's from table.
 	run       *exec.Run
 	statement *statement
+	failed    bool
 	table     *vector.Table
 }
 
 // Next returns the next rows, or io.EOF.
 func (r *Result) Next() (*vector.Table, error) {
 	if r.run != nil {
-		return r.run.Next()
+		table, err := r.run.Next()
+		r.failed = err != nil && !errors.Is(err, io.EOF)
+		return table, err
 	}
 	table := r.table
 	if r.table = nil; table == nil || table.Rows == 0 {
@@ -39,7 +43,7 @@ func (r *Result) Next() (*vector.Table, error) {
 // Close ends a query.
 func (r *Result) Close() {
 	if r.run != nil {
-		r.Counters = r.statement.finish(r.run)
+		r.Counters = r.statement.finish(r.Job, r.run, r.failed)
 		r.statement.End()
 	}
 	r.run, r.table = nil, nil

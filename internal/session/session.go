@@ -10,12 +10,14 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/exec"
 	"github.com/skepdb/skep/exec/job"
 	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/function/builtin"
+	"github.com/skepdb/skep/internal/history"
 	"github.com/skepdb/skep/internal/settings"
 	"github.com/skepdb/skep/internal/warehouse"
 	"github.com/skepdb/skep/parser"
@@ -35,6 +37,7 @@ type Options struct {
 	Input               io.Reader
 	Output, Notices     io.Writer
 	Source              func(ctx context.Context, path string) error
+	Watch               bool
 }
 
 // Session is what skep.Session presents.
@@ -42,6 +45,7 @@ type Session struct {
 	warehouse *warehouse.Warehouse
 	options   Options
 	running   atomic.Pointer[exec.Run]
+	unsaved   []history.Job
 
 	copied, toCopy atomic.Int64 // by the running dfs command
 }
@@ -62,6 +66,10 @@ func New(c *catalog.Catalog, options Options) (*Session, error) {
 		Macros: map[string]*ast.CreateMacro{}, Classes: map[string]string{}, Resources: map[string][]string{},
 	}}
 	s.warehouse.Inferred.Input = options.Input
+	if options.Watch {
+		s.warehouse.Inputs = warehouse.Inputs{}
+	}
+	c.StartUpkeep()
 	if options.Database != "" {
 		err = s.inspect(func(scope *warehouse.Scope) {
 			s.warehouse.Database = scope.NeedDatabase(ast.Ident{Name: strings.ToLower(options.Database)}).Name
@@ -71,11 +79,15 @@ func New(c *catalog.Catalog, options Options) (*Session, error) {
 }
 
 // Close drops the temporary tables.
-func (s *Session) Close() error { return errors.Join(s.warehouse.Inferred.Close(), s.warehouse.Close()) }
+func (s *Session) Close() error {
+	s.saveHistory()
+	return errors.Join(s.warehouse.Inferred.Close(), s.warehouse.Close())
+}
 
 // Execute runs one statement that starts on the given line of its script.
-func (s *Session) Execute(ctx context.Context, text string, line int) (*Result, error) {
-	text, err := s.warehouse.Settings.Substitute(text)
+func (s *Session) Execute(ctx context.Context, written string, line int) (*Result, error) {
+	started := time.Now()
+	text, err := s.warehouse.Settings.Substitute(written)
 	if err != nil {
 		return nil, parser.Locate(err, text, line)
 	}
@@ -86,7 +98,7 @@ func (s *Session) Execute(ctx context.Context, text string, line int) (*Result, 
 	if source, ok := tree.(*ast.RunScript); ok {
 		return &Result{}, s.source(ctx, source.Path)
 	}
-	st := &statement{Scope: s.warehouse.Begin(ctx), session: s}
+	st := &statement{Scope: s.warehouse.Begin(ctx), session: s, text: written, started: started}
 	st.Queries = st
 	var result *Result
 	if err = guarded(func() { result = st.execute(tree) }); err != nil || result.run == nil {

@@ -1,6 +1,8 @@
 package session
 
 import (
+	"time"
+
 	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/session/ddl"
 	"github.com/skepdb/skep/internal/session/publish"
@@ -13,6 +15,9 @@ import (
 type statement struct {
 	*warehouse.Scope
 	session *Session
+	// text is as the user wrote it, and started is when planning began for the present job.
+	text    string
+	started time.Time
 }
 
 func (s *statement) execute(tree ast.Statement) *Result {
@@ -27,9 +32,17 @@ func (s *statement) execute(tree ast.Statement) *Result {
 			return s.createTableAs(tree)
 		}
 		ddl.Run(s.Scope, tree)
+	case *ast.CreateView:
+		if tree.Materialized {
+			return s.createMaterialized(tree)
+		}
+		ddl.Run(s.Scope, tree)
 	case *ast.AlterTable:
-		if compact, ok := tree.Action.(*ast.Compact); ok {
-			return s.compact(tree, compact)
+		switch action := tree.Action.(type) {
+		case *ast.Compact:
+			return s.compact(tree, action)
+		case *ast.Rebuild:
+			return s.rebuild(tree.Table)
 		}
 		ddl.Run(s.Scope, tree)
 	case *ast.Truncate:

@@ -62,7 +62,10 @@ func (s *statement) truncateColumns(truncate *ast.Truncate) *Result {
 
 // analyze records the counts that DESCRIBE FORMATTED shows. The planner takes its statistics from the files.
 func (s *statement) analyze(analyze *ast.Analyze) {
-	t := s.NeedStored(analyze.Table, "ANALYZE")
+	t := s.NeedTable(analyze.Table)
+	if t.Kind != catalog.MaterializedView {
+		s.NeedStored(analyze.Table, "ANALYZE")
+	}
 	for _, name := range analyze.Columns {
 		warehouse.NeedColumn(warehouse.AllColumns(t), name)
 	}

@@ -44,6 +44,8 @@ const (
 	IgnoreMissing     Key = "hive.exec.drop.ignorenonexistent"
 	MsckValidation    Key = "hive.msck.path.validation"
 
+	IncrementalRebuild Key = "hive.materializedview.rebuild.incremental"
+
 	WarehouseFolder Key = "hive.metastore.warehouse.dir"
 	DefaultFS       Key = "fs.defaultFS"
 	BlockSize       Key = "dfs.blocksize"
@@ -100,6 +102,8 @@ var definitions = map[Key]definition{
 	SchemaEvolution:   {"true", checkFlag},
 	IgnoreMissing:     {"true", checkFlag},
 	MsckValidation:    {"throw", oneOf("throw", "skip", "ignore")},
+
+	IncrementalRebuild: {"true", checkFlag},
 
 	WarehouseFolder: {catalog.Warehouse().Abs(), checkNotEmpty},
 	DefaultFS:       {"hdfs:///", checkFileSystem},

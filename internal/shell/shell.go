@@ -29,6 +29,7 @@ type Config struct {
 	// Format is empty for tables on a terminal, and Hive's text elsewhere.
 	Format          output.Format
 	Silent, Verbose bool
+	Watch           bool
 	// Input is standard input, unless the statements come from there.
 	Input io.Reader
 }
@@ -53,7 +54,7 @@ func New(db *skep.DB, config Config) (s *Shell, err error) {
 	}
 	s.session, err = db.Session(skep.Options{
 		Database: config.Database, Variables: config.Variables, Settings: config.Settings,
-		Input: config.Input, Output: s.console.out, Notices: s.console.err, Source: s.RunFile,
+		Input: config.Input, Output: s.console.out, Notices: s.console.err, Source: s.RunFile, Watch: config.Watch,
 	})
 	return s, err
 }

@@ -92,6 +92,7 @@ func (c *Change) Clear(folder dfs.Path) {
 		fault.Raisef("%s changed while this statement was reading it to overwrite it; run the statement again", folder)
 	}
 	c.CheckWipe(folder)
+	c.Inputs.forget(folder)
 	fault.Check(c.Tx.Clear(folder))
 }
 
@@ -102,12 +103,14 @@ func sameFile(a, b dfs.File) bool {
 // Remove removes a folder, if it exists.
 func (c *Change) Remove(folder dfs.Path) {
 	c.CheckWipe(folder)
+	c.Inputs.forget(folder)
 	fault.Check(c.Tx.Remove(folder))
 }
 
 // OwnsFiles reports whether a table's files go when it does.
 func OwnsFiles(t *catalog.Table) bool {
-	return t.Kind == catalog.Managed || t.Kind == catalog.External && strings.EqualFold(t.Properties["external.table.purge"], "true")
+	return t.Kind == catalog.Managed || t.Kind == catalog.MaterializedView ||
+		t.Kind == catalog.External && strings.EqualFold(t.Properties["external.table.purge"], "true")
 }
 
 // DropTable drops a table or a view, and the files that it owns.

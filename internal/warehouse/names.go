@@ -100,8 +100,11 @@ func (s *Scope) NeedTable(name ast.TableName) *catalog.Table {
 // NeedStored returns a table that must exist and have files, for the given statement.
 func (s *Scope) NeedStored(name ast.TableName, statement string) *catalog.Table {
 	t := s.NeedTable(name)
-	if t.Kind == catalog.View {
+	switch t.Kind {
+	case catalog.View:
 		Fail(name, "%s is a view, and %s needs a table", name, statement)
+	case catalog.MaterializedView:
+		Fail(name, "%s is a materialized view, and %s needs a table; ALTER MATERIALIZED VIEW ... REBUILD brings it up to date", name, statement)
 	}
 	return t
 }

@@ -159,6 +159,7 @@ func (s *Scope) FindPartition(t *catalog.Table, values []string) *catalog.Partit
 
 // PutPartition saves a partition.
 func (c *Change) PutPartition(t *catalog.Table, p *catalog.Partition) {
+	c.Inputs.forget(p.Storage.Location)
 	if len(t.PartitionKeys) > 0 {
 		fault.Check(c.Tx.PutPartition(t, p))
 		return

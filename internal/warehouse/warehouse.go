@@ -34,6 +34,8 @@ type Warehouse struct {
 	Notices   io.Writer
 	// Inferred holds what is known of the files that were read with no table.
 	Inferred infer.Session
+	// Inputs, unless nil, collects what statements read.
+	Inputs Inputs
 
 	temporary temporarySpace
 	cache     tableCache
@@ -73,10 +75,15 @@ func (w *Warehouse) Begin(ctx context.Context) *Scope {
 func (s *Scope) Reader() catalog.Reader {
 	if s.reader == nil {
 		s.snapshot = s.Catalog.Snapshot()
-		s.reader = s.snapshot
+		if s.reader = s.snapshot; s.Inputs != nil {
+			s.reader = watcher{s.snapshot, s.Inputs}
+		}
 	}
 	return s.reader
 }
+
+// HasRead reports whether the statement has needed the catalog.
+func (s *Scope) HasRead() bool { return s.snapshot != nil }
 
 // End lets go of the statement's snapshot.
 func (s *Scope) End() {

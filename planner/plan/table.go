@@ -53,7 +53,12 @@ type TableScan struct {
 	// Parts and Files are set once partitions have been pruned.
 	Parts []*job.Part
 	Files [][]dfs.File
+	// Spans, unless nil, runs parallel to Files, and is all that is read of each.
+	Spans [][]Span
 }
+
+// Span is the records that start in a range of a file.
+type Span struct{ Offset, Length int64 }
 
 // Destination is where an insert's rows go. They have its Columns and then its DynamicKeys.
 type Destination struct {

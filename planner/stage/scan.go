@@ -93,18 +93,20 @@ func (c *cutter) splitSize(left, total int64) int64 {
 	return min(max(share, minSplitBytes), maxSplitBytes)
 }
 
-// wholeFiles returns a piece for each file that is not empty: all of it, or as much as is sampled.
+// wholeFiles returns a piece for each file that is not empty: all of it, or as much as is asked for or sampled.
 func wholeFiles(scan *plan.TableScan) (pieces []job.Piece, total int64) {
 	for part, files := range scan.Files {
-		for _, file := range files {
-			length := file.Size
-			if scan.Percent > 0 {
+		for i, file := range files {
+			offset, length := int64(0), file.Size
+			if scan.Spans != nil {
+				offset, length = scan.Spans[part][i].Offset, scan.Spans[part][i].Length
+			} else if scan.Percent > 0 {
 				length = min(length, int64(math.Ceil(float64(length)*scan.Percent/100)))
 			} else if scan.Bytes > 0 {
 				length = min(length, scan.Bytes-total)
 			}
 			if length > 0 {
-				pieces, total = append(pieces, job.Piece{Part: part, File: file, Length: length}), total+length
+				pieces, total = append(pieces, job.Piece{Part: part, File: file, Offset: offset, Length: length}), total+length
 			}
 		}
 	}

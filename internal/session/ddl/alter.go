@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/dfs"
@@ -22,16 +23,14 @@ type alteration struct {
 }
 
 func alterTable(s *warehouse.Scope, alter *ast.AlterTable) {
-	if alter.Kind == ast.MaterializedView {
-		refuseMaterialized(alter)
-	} else if query, ok := alter.Action.(*ast.SetQuery); ok {
+	if query, ok := alter.Action.(*ast.SetQuery); ok {
 		alterViewQuery(s, alter.Table, query)
 		return
 	}
 	s.Update(func(c *warehouse.Change) {
 		a := &alteration{c, alter, c.NeedTable(alter.Table)}
-		if alter.Kind == ast.View && a.table.Kind != catalog.View {
-			fail(alter.Table, "%s is a table; use ALTER TABLE", alter.Table)
+		if kind := kindOf(a.table); alter.Kind != ast.PlainTable && alter.Kind != kind {
+			fail(alter.Table, "%s is a %s; use ALTER %s", alter.Table, strings.ToLower(string(kind)), kind)
 		}
 		database, name := a.table.Database, a.table.Name
 		a.apply()
@@ -50,6 +49,10 @@ func (a *alteration) apply() {
 		a.unsetProperties(action)
 	case *ast.SetOwner:
 		a.table.Owner = action.Name
+	case *ast.SetRewrite:
+		if action.Enabled {
+			a.Noticef("ENABLE REWRITE has no effect: a query reads a materialized view only if it names it.")
+		}
 	case *ast.AddPartitions:
 		a.addPartitions(action)
 	case *ast.DropPartitions:
@@ -103,7 +106,7 @@ func (a *alteration) applyToStorage() {
 		a.NeedMatching(t, a.Partition)
 		a.Noticef("%s has no effect in skep.", action.Clause)
 	default:
-		refuseMaterialized(a)
+		fail(a, "skep cannot make this change to a table")
 	}
 }
 
@@ -172,7 +175,7 @@ func (a *alteration) rename(to ast.TableName) {
 		fail(to, "%s already exists", to)
 	}
 	old, moved := t.Storage.Location, database.Location.Join(to.Name)
-	if t.Kind == catalog.Managed && old == from.Location.Join(t.Name) && old != moved {
+	if (t.Kind == catalog.Managed || t.Kind == catalog.MaterializedView) && old == from.Location.Join(t.Name) && old != moved {
 		a.move(old, moved)
 		t.Storage.Location = moved
 		for _, p := range fault.Must(a.Tx.Partitions(t)) {

@@ -67,7 +67,3 @@ func checkName(at ast.Node, what, name string) {
 		fail(at, "%q cannot be the name of a %s: use up to %d letters, digits and underscores", name, what, longestName)
 	}
 }
-
-func refuseMaterialized(at ast.Node) {
-	fail(at, "this version of skep has no materialized views; use CREATE TABLE ... AS SELECT, or a view")
-}

@@ -131,7 +131,7 @@ func setProperties(t *catalog.Table, properties ast.Properties) {
 	if comment, ok := properties["comment"]; ok {
 		t.Comment = comment
 	}
-	if external, ok := properties["EXTERNAL"]; ok && t.Kind != catalog.View {
+	if external, ok := properties["EXTERNAL"]; ok && kindOf(t) == ast.PlainTable {
 		if t.Kind = catalog.Managed; strings.EqualFold(external, "true") {
 			t.Kind = catalog.External
 		}
@@ -179,11 +179,7 @@ func dropTable(c *warehouse.Change, drop *ast.DropTable) {
 		return
 	}
 	t := c.NeedTable(drop.Table)
-	kind := ast.PlainTable
-	if t.Kind == catalog.View {
-		kind = ast.View
-	}
-	if kind == drop.Kind {
+	if kind := kindOf(t); kind == drop.Kind {
 		c.DropTable(t)
 	} else if !drop.IfExists {
 		fail(drop.Table, "%s is a %s; use DROP %s", drop.Table, strings.ToLower(string(kind)), kind)

@@ -14,9 +14,7 @@ import (
 )
 
 func createView(s *warehouse.Scope, create *ast.CreateView) {
-	if create.Materialized {
-		refuseMaterialized(create)
-	} else if create.IfNotExists && s.FindTable(create.View) != nil {
+	if create.IfNotExists && s.FindTable(create.View) != nil {
 		return
 	}
 	view := newView(s, create)
@@ -29,7 +27,7 @@ func createView(s *warehouse.Scope, create *ast.CreateView) {
 		case !create.OrReplace:
 			fail(create.View, "%s already exists", create.View)
 		case old.Kind != catalog.View:
-			fail(create.View, "%s is a table, which a view cannot replace", create.View)
+			fail(create.View, "%s is a %s, which a view cannot replace", create.View, strings.ToLower(string(kindOf(old))))
 		case !slices.Equal(warehouse.Names(old.PartitionKeys), warehouse.Names(view.PartitionKeys)) && len(fault.Must(c.Tx.PartitionValues(old))) > 0:
 			fail(create.View, "%s has partitions; drop them before changing PARTITIONED ON", create.View)
 		default:

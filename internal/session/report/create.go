@@ -66,8 +66,8 @@ func createTable(scope *warehouse.Scope, t *catalog.Table) []string {
 	for _, key := range []string{warehouse.NumFiles, warehouse.NumRows, warehouse.TotalSize} {
 		delete(properties, key)
 	}
-	if t.Kind == catalog.View {
-		s.view(t, name, properties)
+	if t.ViewText != "" {
+		s.view(t, name, properties, t.Storage.Location == scope.DatabaseOf(known).Location.Join(t.Name))
 		return s.lines()
 	}
 	kind := "TABLE"
@@ -93,13 +93,20 @@ func createTable(scope *warehouse.Scope, t *catalog.Table) []string {
 	return s.lines()
 }
 
-func (s *script) view(t *catalog.Table, name string, properties map[string]string) {
-	s.list("CREATE VIEW "+name+"(", declarations(warehouse.AllColumns(t), false))
+func (s *script) view(t *catalog.Table, name string, properties map[string]string, inUsualPlace bool) {
+	kind := "VIEW "
+	if t.Kind == catalog.MaterializedView {
+		kind = "MATERIALIZED " + kind
+	}
+	s.list("CREATE "+kind+name+"(", declarations(warehouse.AllColumns(t), false))
 	if t.Comment != "" {
 		s.linef("COMMENT %s", quote(t.Comment))
 	}
 	if len(t.PartitionKeys) > 0 {
 		s.linef("PARTITIONED ON %s", nameList(warehouse.Names(t.PartitionKeys)))
+	}
+	if t.Kind == catalog.MaterializedView && (t.Storage.Format != layout.Native || !inUsualPlace) {
+		s.storage(t.Storage, !inUsualPlace)
 	}
 	s.properties("TBLPROPERTIES (", properties)
 	s.linef("AS %s", t.ViewText)

@@ -49,7 +49,7 @@ func (d *description) details(s *warehouse.Scope, t *catalog.Table, p *catalog.P
 	d.field("Table Type", string(t.Kind))
 	d.parameters("Table Parameters", layout.Merged(parametersOf(t), totalsOf(s, t)))
 	d.storage(t.Storage, t.Skew)
-	if t.Kind == catalog.View {
+	if t.ViewText != "" {
 		d.section("View Information")
 		d.field("View Original Text", escape(t.ViewText))
 	}

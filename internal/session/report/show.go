@@ -48,8 +48,7 @@ func show(s *warehouse.Scope, show *ast.Show) Report {
 		}
 		return Report{Columns: []string{"default", "type", "desc"}, Rows: [][]string{{value, kind, ""}}}
 	}
-	warehouse.Fail(show, "this version of skep has no SHOW %s; EXPLAIN ANALYZE shows what a query's job does", show.Kind)
-	return Report{}
+	return showJobs(s)
 }
 
 func tableNames(s *warehouse.Scope, show *ast.Show) []string {

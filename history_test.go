@@ -1,0 +1,65 @@
+package skep_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/skepdb/skep"
+	"github.com/skepdb/skep/internal/history"
+)
+
+func (u *user) jobs() []skep.Job {
+	jobs, err := u.db.Jobs()
+	if err != nil {
+		u.t.Fatal(err)
+	}
+	return jobs
+}
+
+func TestHistoryIsSharedAndHoldsNothingOfTheEnvironment(t *testing.T) {
+	t.Setenv("PASSWORD", "swordfish")
+	home := t.TempDir()
+	u := newUserAt(t, home)
+	u.run("CREATE TABLE t (a INT); INSERT INTO t VALUES (1), (2), (3); SELECT a\nFROM t WHERE a > 1; SELECT 1")
+	u.wantError("SELECT raise_error('${env:PASSWORD}') FROM t", "swordfish")
+	other := newUserAt(t, home)
+	var got []string
+	for _, j := range other.jobs() {
+		got = append(got, fmt.Sprint(j.Outcome, " ", j.Statement))
+	}
+	want := "FAILED SELECT raise_error('${env:PASSWORD}') FROM t|SUCCEEDED SELECT a\nFROM t WHERE a > 1|SUCCEEDED INSERT INTO t VALUES (1), (2), (3)"
+	if strings.Join(got, "|") != want {
+		t.Fatalf("got %q", got)
+	}
+	if j := other.jobs()[1]; j.RowsRead != 3 || j.Tasks != 1 || j.Attempts != 1 || j.Elapsed <= 0 || j.Counters == nil {
+		t.Errorf("got %+v", j)
+	}
+	if shown := other.run("SHOW JOBS"); !strings.Contains(shown, ",SELECT a FROM t WHERE a > 1|") || strings.Contains(shown, "swordfish") {
+		t.Errorf("SHOW JOBS gives %s", shown)
+	}
+}
+
+func TestHistoryIsBoundedAndMovesToTheCatalog(t *testing.T) {
+	const statements = 400
+	home := t.TempDir()
+	u := newUserAt(t, home)
+	u.run("CREATE TABLE t (a INT)")
+	for i := range statements {
+		u.run(fmt.Sprintf("SELECT %d, '%s' FROM t", i, strings.Repeat("x", 10_000)))
+	}
+	jobs := u.jobs()
+	if len(jobs) < statements/2 || len(jobs) >= statements {
+		t.Fatalf("%d jobs are kept", len(jobs))
+	}
+	for i, j := range jobs {
+		if !strings.HasPrefix(j.Statement, fmt.Sprintf("SELECT %d,", statements-1-i)) || j.Outcome != history.Succeeded {
+			t.Fatalf("job %d is %.20s", i, j.Statement)
+		}
+	}
+	if err := os.Remove(filepath.Join(home, "locks", "jobs-v1")); err != nil || len(u.jobs()) < len(jobs)/2 {
+		t.Errorf("without the spool %d jobs are left: %v", len(u.jobs()), err)
+	}
+}
