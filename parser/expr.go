@@ -172,7 +172,7 @@ func (p *parser) comparison(left ast.Expr, level precedence) ast.Expr {
 	return negateIf(negate, e)
 }
 
-func (p *parser) in(operator token, value ast.Expr) ast.Expr {
+func (p *parser) in(operator token, value ast.Expr) *ast.In {
 	in := &ast.In{Pos: operator.pos, Value: value}
 	in.List, in.Query = p.listOrQuery()
 	return in
@@ -181,11 +181,23 @@ func (p *parser) in(operator token, value ast.Expr) ast.Expr {
 // quantified parses the ANY (...) or ALL (...) after an operator.
 func (p *parser) quantified(operator token, left ast.Expr) ast.Expr {
 	all := p.advance().is("all")
-	if operator.is("=") && !all || operator.is("<>") && all {
-		return negateIf(all, p.in(operator, left))
+	for _, pair := range [][2]string{{"=", "<>"}, {"<>", "="}, {"<", ">="}, {">=", "<"}, {">", "<="}, {"<=", ">"}} {
+		if !operator.is(pair[0]) {
+			continue
+		}
+		in := p.in(operator, left)
+		if in.Operator = pair[0]; all {
+			in.Operator = pair[1]
+		}
+		if in.Operator == "=" {
+			in.Operator = ""
+		} else if in.Query == nil {
+			unsupported(operator, "ANY or ALL with a list after this operator", "compare with greatest() or least()")
+		}
+		return negateIf(all, in)
 	}
 	if !operator.is("like") {
-		unsupported(operator, "ANY or ALL after this operator", "compare with the subquery's min or max, or use EXISTS")
+		unsupported(operator, "ANY or ALL after this operator", "use EXISTS")
 	}
 	args := append([]ast.Expr{left}, parenthesizedList(p, p.expr)...)
 	if all {

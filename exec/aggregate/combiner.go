@@ -1,6 +1,8 @@
 package aggregate
 
 import (
+	"slices"
+
 	"github.com/skepdb/skep/internal/function"
 	"github.com/skepdb/skep/internal/vector"
 )
@@ -35,7 +37,7 @@ func (c *combiner) Push(b *vector.Batch) bool {
 	}
 	more := true
 	c.bypassed = futile(c.rows, c.groupsBefore, c.count())
-	if c.bypassed || c.size() > maxCombinerBytes {
+	if c.bypassed || c.movedOn() || c.size() > maxCombinerBytes {
 		more = c.flush()
 		c.restart()
 	}
@@ -49,6 +51,12 @@ func (c *combiner) size() int {
 		size += accumulator.Size()
 	}
 	return size
+}
+
+// movedOn reports whether there are many groups and the last batch touched only new ones. Keys then come
+// in runs, and the groups can be let go while they are still in the cache.
+func (c *combiner) movedOn() bool {
+	return c.count() > reviewRows && int(slices.Min(c.ids)) > c.count()-2*len(c.ids)
 }
 
 // futile judges by the rows that found a group. With random keys, their share is that of all keys that have one.

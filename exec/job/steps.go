@@ -134,6 +134,7 @@ const (
 	ByHash       Partitioner = iota
 	ByHiveHash               // Hive's hash, which for an INT is its value, modulo the partitions
 	ByBucketHash             // the hash of Hive 3's bucketed tables
+	ByInterval               // by which run of 2^Shift integers, counting from Least, the one key is in, modulo the partitions: a power of two
 	ByRange                  // in the order of the keys, at bounds sampled from the exchange that the stage reads
 )
 
@@ -142,6 +143,8 @@ type Shuffle struct {
 	Exchange    int
 	Partitioner Partitioner
 	Keys        []SortKey
+	Least       int64
+	Shift       uint
 }
 
 // Write ends a stage by writing files of an output. The input's last Keys columns are dynamic partition keys.

@@ -2,6 +2,7 @@ package shuffle
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/skepdb/skep/exec/job"
 	"github.com/skepdb/skep/exec/sorting"
@@ -29,6 +30,16 @@ func NewPartitioner(step *job.Shuffle, n int, ranges func() *sorting.Ranges) Par
 		return func(b *vector.Batch, partitions []int32) {
 			scratch = vector.Resize(scratch, b.Len())
 			ranges().Assign(b, partitions, scratch)
+		}
+	case step.Partitioner == job.ByInterval:
+		return func(b *vector.Batch, partitions []int32) {
+			v, least, shift, last := b.Column(step.Keys[0].Column.Index), step.Least, step.Shift&63, uint64(n-1)
+			for i, key := range v.Ints()[:len(partitions)] {
+				partitions[i] = int32(uint64(key-least) >> shift & last)
+			}
+			for i, null := range v.Nulls() {
+				partitions[i] &= int32(vector.Bit(null)) - 1
+			}
 		}
 	case step.Partitioner == job.ByHash:
 		var hasher hashtable.Hasher
@@ -62,6 +73,10 @@ type Buckets struct{ ends, rows []int32 }
 
 // Sort yields each number below n that some rows have, with those rows in order.
 func (b *Buckets) Sort(numbers []int32, n int) iter.Seq2[int, []int32] {
+	if first := numbers[0]; !slices.ContainsFunc(numbers, func(number int32) bool { return number != first }) {
+		b.rows = vector.Sequence(b.rows, 0, len(numbers))
+		return func(yield func(int, []int32) bool) { yield(int(first), b.rows) }
+	}
 	b.ends, b.rows = vector.Resize(b.ends, n), vector.Resize(b.rows, len(numbers))
 	ends, rows := b.ends, b.rows
 	clear(ends)

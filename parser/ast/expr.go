@@ -100,12 +100,14 @@ type Case struct {
 // When is one branch of a Case.
 type When struct{ When, Then Expr }
 
-// In is Value IN (List), or Value IN (Query). So is Value = ANY (Query).
+// In is Value IN (List), Value IN (Query) or Value Operator ANY (Query). ALL arrives as NOT, around ANY with the opposite operator.
 type In struct {
 	Pos
-	Value Expr
-	List  []Expr
-	Query *Query
+	// Operator is empty for =.
+	Operator string
+	Value    Expr
+	List     []Expr
+	Query    *Query
 }
 
 // Exists is EXISTS (Query).

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/skepdb/skep/internal/expr"
@@ -62,12 +63,12 @@ func (b *binder) inSubquery(e *ast.In, s *scope, tellsNull bool) *expr.Expr {
 		operands = row.Args
 	}
 	left := b.exprs(operands, s)
-	if len(left) != len(r.columns) {
+	if len(left) != len(r.columns) || len(left) > 1 && e.Operator != "" {
 		failAt(e, "IN compares %d values with a subquery of %d columns", len(left), len(r.columns))
 	}
 	equalities := func(right []*expr.Expr) (conditions []*expr.Expr) {
 		for i := range left {
-			conditions = append(conditions, b.call(e, "=", left[i], right[i]))
+			conditions = append(conditions, b.call(e, cmp.Or(e.Operator, "="), left[i], right[i]))
 		}
 		return conditions
 	}
@@ -75,20 +76,40 @@ func (b *binder) inSubquery(e *ast.In, s *scope, tellsNull bool) *expr.Expr {
 	if tellsNull {
 		again, values = b.Clone(r.node, values)
 	}
-	found := b.await(s, &subquery{at: e, node: r.node, conditions: equalities(r.values())})
+	var found *expr.Expr
+	if conditions := equalities(r.values()); e.Operator == "" {
+		found = b.await(s, &subquery{at: e, node: r.node, conditions: conditions})
+	} else {
+		found = b.holdsForExtreme(e, s, r.node, conditions[0])
+	}
 	if !tellsNull {
 		return found
 	}
 	return b.MustCall("or", found, b.MustCall("and", b.mightEqual(e, s, again, equalities(values)), expr.Null(types.Boolean)))
 }
 
+// holdsForExtreme returns whether an inequality holds for the least or the greatest of its right side, and so for any row.
+func (b *binder) holdsForExtreme(at ast.Node, s *scope, node *plan.Node, inequality *expr.Expr) *expr.Expr {
+	var tests []*expr.Expr
+	for _, extreme := range []string{"min", "max"} {
+		rows, values := b.Clone(node, inequality.Args[1:])
+		value := b.awaitAggregate(at, s, rows, extreme, values[0])
+		tests = append(tests, inequality.WithArgs([]*expr.Expr{inequality.Args[0], value}))
+	}
+	return b.MustCall("istrue", plan.Connect("or", tests))
+}
+
+func (b *binder) awaitAggregate(at ast.Node, s *scope, node *plan.Node, name string, arg *expr.Expr) *expr.Expr {
+	call := fault.Must(b.AggregateCall(name, arg))
+	result := b.ColumnFor(call)
+	return b.await(s, &subquery{at: at, node: plan.NewAggregate(node, nil, []*expr.Expr{result}, []*expr.Expr{call}), value: result})
+}
+
 // mightEqual returns whether some row of node fails none of the equalities, given that none meets them all.
 func (b *binder) mightEqual(at ast.Node, s *scope, node *plan.Node, equalities []*expr.Expr) *expr.Expr {
-	if only := equalities[0]; len(equalities) == 1 && only.Is("=") {
+	if only := equalities[0]; len(equalities) == 1 {
 		// anyNull is NULL if there are no rows.
-		call := fault.Must(b.AggregateCall("max", b.MustCall("isnull", uncompared(only.Args[1]))))
-		result := b.ColumnFor(call)
-		anyNull := b.await(s, &subquery{at: at, node: plan.NewAggregate(node, nil, []*expr.Expr{result}, []*expr.Expr{call}), value: result})
+		anyNull := b.awaitAggregate(at, s, node, "max", b.MustCall("isnull", uncompared(only.Args[1])))
 		return b.MustCall("and", b.MustCall("isnotnull", anyNull), b.MustCall("or", anyNull, b.MustCall("isnull", uncompared(only.Args[0]))))
 	}
 	return b.await(s, &subquery{at: at, node: node, conditions: plan.Mapped(equalities, func(e *expr.Expr) *expr.Expr { return b.MustCall("isnotfalse", e) })})

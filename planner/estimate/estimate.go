@@ -30,6 +30,8 @@ type Column struct {
 	Measured bool
 	// IsKey says that it seems to differ in every row of its Origin.
 	IsKey bool
+	// Dense says that its values are spread over most of the integers within its bounds.
+	Dense bool
 	// Least and Greatest bound its words, if Bounded.
 	Least, Greatest float64
 	Bounded         bool
@@ -117,7 +119,7 @@ func (e *Estimator) derive(n *plan.Node, result *Estimate) {
 		result.Rows *= float64(len(n.Exprs) / len(n.Defines))
 		for i, c := range n.Defines {
 			column := result.Column(n.Exprs[i])
-			column.IsKey = false
+			column.IsKey, column.Dense = false, false
 			result.columns[c.Index] = column
 		}
 	case plan.Generate:

@@ -23,7 +23,7 @@ func (e *Estimate) filter(conditions []*expr.Expr) {
 		}
 		for id, column := range e.columns {
 			if only != nil && id == only.Index {
-				column.Distinct *= share
+				column.Distinct, column.Dense = column.Distinct*share, column.Dense && share > 0.5
 			} else {
 				// A value goes only if all its rows do.
 				column.Distinct *= 1 - math.Pow(1-share, max(e.Rows/column.Distinct, 1))

@@ -9,6 +9,9 @@ import (
 // sampledFiles is how many of a table's files are asked for statistics.
 const sampledFiles = 8
 
+// denseSpan is the most integers for each value of a column that counts as dense.
+const denseSpan = 8
+
 // keyShare is how many distinct values a row a column needs to pass for a key, since counts are estimates.
 const keyShare = 0.9
 
@@ -84,6 +87,7 @@ func merge(samples []format.Statistics, index int, rows, scale float64) Column {
 	if c.Bounded {
 		c.Distinct, c.Measured = min(c.Distinct, span), true
 	}
+	c.Dense = c.Bounded && c.Distinct*denseSpan > span
 	c.IsKey = c.Measured && c.Distinct > keyShare*rows*scale
 	return c
 }

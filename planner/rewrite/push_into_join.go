@@ -4,12 +4,18 @@ import (
 	"slices"
 
 	"github.com/skepdb/skep/internal/expr"
+	"github.com/skepdb/skep/internal/fault"
+	"github.com/skepdb/skep/internal/function"
 	"github.com/skepdb/skep/planner/plan"
 )
 
 // pushIntoJoin is push for a join. A condition from above can go to a side that is never padded with
 // NULLs, and one of the join's own to a side whose unmatched rows are dropped.
 func (p *pusher) pushIntoJoin(n *plan.Node, above []*expr.Expr) *plan.Node {
+	if risky, safe := plan.Partition(above, p.mustWait); len(risky) > 0 {
+		// The join may drop the rows whose text is not a number, so until then those must pass and not fail.
+		return p.push(n, append(safe, plan.Mapped(risky, p.forgiving)...)).Where(risky...)
+	}
 	if n.Join == plan.Mark {
 		if semi := p.markToSemiJoin(n, above); semi != nil {
 			return semi
@@ -52,6 +58,36 @@ func (p *pusher) pushIntoJoin(n *plan.Node, above []*expr.Expr) *plan.Node {
 	}
 	n.Exprs, n.Inputs[0], n.Inputs[1] = own, p.push(n.Input(), pushed[0]), p.push(n.Inputs[1], pushed[1])
 	return n.Where(above...)
+}
+
+func (p *pusher) isStrictCast(e *expr.Expr) bool {
+	return e.Op == expr.Cast && !p.Env.Lenient && e.Type.IsNumeric() && e.Args[0].Type.IsText() &&
+		e.Conversion != function.Explicit && e.Conversion != function.Equality
+}
+
+// mustWait reports whether e can fail on text, and is not an equality that a join may need as its key.
+func (p *pusher) mustWait(e *expr.Expr) bool {
+	return p.readsTextAsNumber(e) && (!isEquality(e) || e.Args[1].Op == expr.Constant)
+}
+
+func (p *pusher) readsTextAsNumber(e *expr.Expr) bool {
+	return p.isStrictCast(e) || slices.ContainsFunc(e.Args, p.readsTextAsNumber)
+}
+
+// forgiving returns a condition that cannot fail on text, and is true if e is true or would fail.
+func (p *pusher) forgiving(e *expr.Expr) *expr.Expr {
+	var terms []*expr.Expr
+	var soften func(*expr.Expr) *expr.Expr
+	soften = func(part *expr.Expr) *expr.Expr {
+		if part = part.MapArgs(soften); p.isStrictCast(part) {
+			text := part.Args[0]
+			part = fault.Must(p.Cast(text, part.Type, function.Equality))
+			terms = append(terms, p.MustCall("and", p.MustCall("isnull", part), p.MustCall("isnotnull", text)))
+		}
+		return part
+	}
+	softened := soften(e)
+	return plan.Connect("or", append(terms, softened))
 }
 
 // markToSemiJoin returns nil unless a condition says that the mark is true, or that it is false.

@@ -37,7 +37,7 @@ func (c *cutter) aggregate(n *plan.Node, filters []keyFilter) *stream {
 		} else {
 			c.narrow(s, reads, nil)
 		}
-		s = c.shuffle(s, c.exchangeFor(n.Keys, c.estimates.Bytes(input, s.columns)), job.ByHash, job.Ascending(spread))
+		s = c.regroup(s, input, spread)
 	}
 	step := aggregateStep(s, n.Keys, calls, combined)
 	step.Telling = telling

@@ -85,7 +85,7 @@ func (c *cutter) window(n *plan.Node, needed plan.ColumnSet, filters []keyFilter
 		if limit != job.NoLimit {
 			s.add(&job.TopPerGroup{Group: s.placeAll(keys), Order: s.placeOrder(order), Count: limit})
 		}
-		s = c.shuffle(s, c.exchangeFor(keys, c.estimates.Bytes(n, s.columns)), job.ByHash, job.Ascending(keys))
+		s = c.regroup(s, n.Input(), keys)
 	}
 	step := &job.Window{Partition: s.placeAll(keys), Order: s.placeOrder(order), Limit: limit}
 	for i, call := range n.Exprs {

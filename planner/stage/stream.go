@@ -2,6 +2,7 @@ package stage
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"github.com/skepdb/skep/exec/job"
@@ -119,6 +120,33 @@ func (c *cutter) shuffle(s *stream, e job.Exchange, partitioner job.Partitioner,
 	reduced := c.start(&job.Read{Exchange: c.send(s, e, partitioner, keys)}, s.columns)
 	reduced.single, reduced.partitionedBy = e.Partitions == 1, columnsOf(keys)
 	return reduced
+}
+
+// intervalKeys is the fewest values for each partition that a key needs for intervals of it to be of even size.
+const intervalKeys = 256
+
+// regroup shuffles the rows of n so that those with equal keys meet. If one key is a dense integer, each
+// reducer gets an interval of it, which it can index an array by.
+func (c *cutter) regroup(s *stream, n *plan.Node, keys []*expr.Expr) *stream {
+	exchange, estimate := c.exchangeFor(keys, c.estimates.Bytes(n, s.columns)), c.estimates.Of(n)
+	partitionBits := bits.Len(uint(exchange.Partitions - 1))
+	var best *expr.Expr
+	for _, key := range keys {
+		column := estimate.Column(key)
+		if column.Dense && plan.IsDiscrete(key.Type) && column.Distinct > float64(int(intervalKeys)<<partitionBits) &&
+			(best == nil || column.Distinct > estimate.Column(best).Distinct) {
+			best = key
+		}
+	}
+	if best == nil || c.Reducers > 0 {
+		return c.shuffle(s, exchange, job.ByHash, job.Ascending(keys))
+	}
+	column, tail := estimate.Column(best), s.tails[0]
+	exchange.Partitions = 1 << partitionBits
+	s = c.shuffle(s, exchange, job.ByInterval, job.Ascending([]*expr.Expr{best}))
+	step := (*tail)[len(*tail)-1].(*job.Shuffle)
+	step.Least, step.Shift = int64(column.Least), uint(max(bits.Len64(uint64(column.Greatest-column.Least))-partitionBits, 0))
+	return s
 }
 
 // gather brings the needed columns of all the rows, in order, to one task.
