@@ -60,6 +60,11 @@ func Round(x int128.Int, from, to int, mode Rounding) (int128.Int, bool) {
 	if up := to - from; x.IsInt64() && up >= 0 && up <= types.NarrowPrecision {
 		return int128.Product(x.Int64(), powers[up].Int64()), true
 	}
+	if down := from - to; x.IsInt64() && down > 0 && down <= types.NarrowPrecision {
+		word := []int64{x.Int64()}
+		DropDigits(word, word, down, mode)
+		return int128.From(word[0]), true
+	}
 	if x.IsZero() {
 		return x, true
 	}

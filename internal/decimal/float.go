@@ -43,9 +43,15 @@ func FromFloat(f float64, scale int) (int128.Int, bool) {
 }
 
 // ScaleClearOfTies returns the whole number nearest to f × 10^scale, if that is plain without f's digits.
-// Below 2^40 the product is within 2^-12 of their value, so only a near tie needs them.
 func ScaleClearOfTies(f float64, scale int) (int64, bool) {
-	scaled := float64(f * math.Pow10(scale))
-	nearest := math.RoundToEven(scaled)
-	return int64(nearest), scale >= 0 && scale <= MaxExactScale && math.Abs(scaled) < 1<<40 && math.Abs(scaled-nearest) < 0.499
+	nearest, ok := NearestClearOfTies(f * math.Pow10(scale))
+	return int64(nearest), ok && scale >= 0 && scale <= MaxExactScale
+}
+
+// NearestClearOfTies is ScaleClearOfTies for a float that has been multiplied already. It never returns -0.
+// Below 2^40 the product is within 2^-12 of the digits' value, so only a near tie needs them.
+func NearestClearOfTies(scaled float64) (float64, bool) {
+	const shift = 0x1.8p52 // a sum of this size has no fraction
+	nearest := float64(scaled) + shift - shift
+	return nearest, math.Abs(scaled) < 1<<40 && math.Abs(float64(scaled)-nearest) < 0.499
 }

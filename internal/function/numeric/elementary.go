@@ -9,34 +9,33 @@ import (
 )
 
 func elementary() []function.Function {
-	positive := func(x float64) bool { return !(x <= 0) }
-	unit := func(x float64) bool { return !(math.Abs(x) > 1) }
+	positive, unit := domain{math.SmallestNonzeroFloat64, math.Inf(1)}, domain{-1, 1}
 	return []function.Function{
 		{Name: "e", Usage: "e()", Scalar: constant(math.E), Help: "The base of the natural logarithm."},
 		{Name: "pi", Usage: "pi()", Scalar: constant(math.Pi), Help: "The ratio of a circle's circumference to its diameter."},
 		{Name: "exp", Usage: "exp(a)", Scalar: total(exp), Help: "e to the power a."},
-		{Name: "ln", Usage: "ln(a)", Scalar: partial(ln, positive), Help: "The natural logarithm. NULL unless a is above 0."},
+		{Name: "ln", Usage: "ln(a)", Scalar: positive.of(mapFloats(ln)), Help: "The natural logarithm. NULL unless a is above 0."},
 		{Name: "log", Usage: "log([base, ]a)", Scalar: func(c *function.Call) (*function.Scalar, error) {
 			if len(c.Args) == 1 {
-				return partial(ln, positive)(c)
+				return positive.of(mapFloats(ln))(c)
 			}
 			return function.Lift2(function.Double, function.Double, function.Double, func(base, x float64) (float64, bool) {
-				return ln(x) / ln(base), positive(x) && positive(base-1)
+				return ln(x) / ln(base), !positive.lacks(x) && !positive.lacks(base-1)
 			})(c)
 		}, Help: "The logarithm to a base, e by default. NULL unless a is above 0 and the base above 1."},
-		{Name: "log2", Usage: "log2(a)", Scalar: partial(func(x float64) float64 { return ln(x) / math.Ln2 }, positive),
+		{Name: "log2", Usage: "log2(a)", Scalar: positive.of(mapFloats(func(x float64) float64 { return ln(x) / math.Ln2 })),
 			Help: "The logarithm to base 2. NULL unless a is above 0."},
-		{Name: "log10", Usage: "log10(a)", Scalar: partial(log10, positive), Help: "The logarithm to base 10. NULL unless a is above 0."},
+		{Name: "log10", Usage: "log10(a)", Scalar: positive.of(mapFloats(log10)), Help: "The logarithm to base 10. NULL unless a is above 0."},
 		{Name: "pow", Aliases: []string{"power"}, Usage: "pow(a, b)", Scalar: function.Fixed(types.Double, floatRows(pow), types.Double, types.Double),
 			Help: "a to the power b, as a DOUBLE."},
-		{Name: "sqrt", Usage: "sqrt(a)", Scalar: partial(math.Sqrt, func(x float64) bool { return !(x < 0) }),
+		{Name: "sqrt", Usage: "sqrt(a)", Scalar: domain{0, math.Inf(1)}.of(squareRoots),
 			Help: "The square root. NULL if a is negative."},
 		{Name: "cbrt", Usage: "cbrt(a)", Scalar: total(math.Cbrt), Help: "The cube root."},
 		{Name: "sin", Usage: "sin(a)", Scalar: total(sin), Help: "The sine of an angle in radians."},
 		{Name: "cos", Usage: "cos(a)", Scalar: total(cos), Help: "The cosine of an angle in radians."},
 		{Name: "tan", Usage: "tan(a)", Scalar: total(tan), Help: "The tangent of an angle in radians."},
-		{Name: "asin", Usage: "asin(a)", Scalar: partial(asin, unit), Help: "The angle in radians whose sine is a. NULL unless a is from -1 to 1."},
-		{Name: "acos", Usage: "acos(a)", Scalar: partial(acos, unit), Help: "The angle in radians whose cosine is a. NULL unless a is from -1 to 1."},
+		{Name: "asin", Usage: "asin(a)", Scalar: unit.of(mapFloats(asin)), Help: "The angle in radians whose sine is a. NULL unless a is from -1 to 1."},
+		{Name: "acos", Usage: "acos(a)", Scalar: unit.of(mapFloats(acos)), Help: "The angle in radians whose cosine is a. NULL unless a is from -1 to 1."},
 		{Name: "atan", Usage: "atan(a)", Scalar: total(atan), Help: "The angle in radians whose tangent is a."},
 		{Name: "degrees", Usage: "degrees(a)", Scalar: total(func(x float64) float64 { return x * 180 / math.Pi }), Help: "Converts radians to degrees."},
 		{Name: "radians", Usage: "radians(a)", Scalar: total(func(x float64) float64 { return x / 180 * math.Pi }), Help: "Converts degrees to radians."},
@@ -51,7 +50,26 @@ func total(f func(float64) float64) func(*function.Call) (*function.Scalar, erro
 	return function.Fixed(types.Double, mapFloats(f), types.Double)
 }
 
-// partial gives NULL outside the domain. A NaN is in every domain, and gives NaN.
-func partial(f func(float64) float64, inDomain func(float64) bool) func(*function.Call) (*function.Scalar, error) {
-	return function.Lift1(function.Double, function.Double, func(x float64) (float64, bool) { return f(x), inDomain(x) })
+// domain is the arguments for which a function is not NULL. A NaN is in every domain, and gives NaN.
+type domain struct{ least, greatest float64 }
+
+func (d domain) lacks(x float64) bool { return x < d.least || x > d.greatest }
+
+func (d domain) of(kernel function.Kernel) func(*function.Call) (*function.Scalar, error) {
+	return function.Fixed(types.Double, func(args []*vector.Vector, out *vector.Vector) {
+		kernel(args, out)
+		for row, x := range args[0].Floats() {
+			if d.lacks(x) {
+				out.SetNull(row)
+			}
+		}
+	}, types.Double)
+}
+
+// squareRoots is a loop of its own because a call costs more than the instruction.
+func squareRoots(args []*vector.Vector, out *vector.Vector) {
+	results := out.Floats()
+	for row, x := range args[0].Floats() {
+		results[row] = math.Sqrt(x)
+	}
 }

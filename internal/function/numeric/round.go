@@ -20,9 +20,9 @@ func roundings() []function.Function {
 			Help: "Rounds to a number of decimal places, 0 by default, with halves away from zero. Negative places round to tens, hundreds and so on."},
 		{Name: "bround", Usage: "bround(a[, places])", Scalar: toPlaces(decimal.HalfEven),
 			Help: "Like round, but halves go to the even neighbour."},
-		{Name: "floor", Usage: "floor(a)", Scalar: toWhole(decimal.Floor, math.Floor),
+		{Name: "floor", Usage: "floor(a)", Scalar: toWhole(decimal.Floor),
 			Help: "The greatest whole number not above a: a DECIMAL for a DECIMAL, otherwise a BIGINT."},
-		{Name: "ceil", Aliases: []string{"ceiling"}, Usage: "ceil(a)", Scalar: toWhole(decimal.Ceiling, math.Ceil),
+		{Name: "ceil", Aliases: []string{"ceiling"}, Usage: "ceil(a)", Scalar: toWhole(decimal.Ceiling),
 			Help: "The least whole number not below a: a DECIMAL for a DECIMAL, otherwise a BIGINT."},
 	}
 }
@@ -83,7 +83,7 @@ func roundedType(c *function.Call, mode decimal.Rounding) *types.Type {
 }
 
 func roundExact(o overflow, mode decimal.Rounding) function.Kernel {
-	return function.Rows(wide, func(args []*vector.Vector, row int) (int128.Int, bool) {
+	general := function.Rows(wide, func(args []*vector.Vector, row int) (int128.Int, bool) {
 		scale := args[0].Type.Scale
 		places := min(placesAt(args, row), scale)
 		x, _ := decimal.Round(args[0].Wide(row), scale, places, mode)
@@ -96,14 +96,36 @@ func roundExact(o overflow, mode decimal.Rounding) function.Kernel {
 		}
 		return x, ok
 	})
+	return func(args []*vector.Vector, out *vector.Vector) {
+		places, same := commonPlaces(args)
+		if in := args[0]; same && !in.IsWide() && min(places, in.Type.Scale) == out.Type.Scale && in.Type.Scale-places <= types.NarrowPrecision {
+			decimal.DropDigits(out.Ints(), in.Ints(), in.Type.Scale-out.Type.Scale, mode)
+		} else {
+			general(args, out)
+		}
+	}
+}
+
+// commonPlaces is placesAt for a batch whose rows all have the same.
+func commonPlaces(args []*vector.Vector) (places int, same bool) {
+	if len(args) == 1 || args[1].IsConstant() && args[1].Len() > 0 {
+		return placesAt(args, 0), true
+	}
+	return 0, false
 }
 
 func roundFloats(mode decimal.Rounding) function.Kernel {
-	kernel := function.Rows(function.Double, func(args []*vector.Vector, row int) (float64, bool) {
-		return roundFloat(args[0].Floats()[row], placesAt(args, row), mode), true
-	})
 	return func(args []*vector.Vector, out *vector.Vector) {
-		kernel(args, out)
+		places, same := commonPlaces(args)
+		isPlain := same && mode != decimal.Down && places >= 0 && places <= decimal.MaxExactScale
+		unit, results := math.Pow10(places), out.Floats()
+		for row, x := range args[0].Floats() {
+			if scaled, ok := decimal.NearestClearOfTies(x * unit); ok && isPlain {
+				results[row] = scaled / unit
+			} else if !out.IsNull(row) {
+				results[row] = roundFloat(x, placesAt(args, row), mode)
+			}
+		}
 		roundToFloat(out)
 	}
 }
@@ -133,7 +155,7 @@ func roundFloat(x float64, places int, mode decimal.Rounding) float64 {
 	return rounded
 }
 
-func toWhole(mode decimal.Rounding, whole func(float64) float64) func(*function.Call) (*function.Scalar, error) {
+func toWhole(mode decimal.Rounding) func(*function.Call) (*function.Scalar, error) {
 	return func(c *function.Call) (*function.Scalar, error) {
 		ts, err := numbers(c, 1)
 		switch {
@@ -145,13 +167,25 @@ func toWhole(mode decimal.Rounding, whole func(float64) float64) func(*function.
 			t := capped(wholeDigits(ts[0])+1, 0)
 			return bound(t, roundExact(overflowOf(c, t), mode), ts...)
 		}
-		o := overflowOf(c, types.BigInt)
-		return bound(types.BigInt, function.Rows(function.BigInt, func(args []*vector.Vector, row int) (int64, bool) {
-			x, ok := types.BigInt.Saturate(whole(args[0].Floats()[row]))
-			if !ok {
+		return bound(types.BigInt, floatsToWhole(overflowOf(c, types.BigInt), mode), types.Double)
+	}
+}
+
+func floatsToWhole(o overflow, mode decimal.Rounding) function.Kernel {
+	return func(args []*vector.Vector, out *vector.Vector) {
+		results := out.Ints()
+		for row, x := range args[0].Floats() {
+			whole := math.Floor(x)
+			if mode == decimal.Ceiling {
+				whole = math.Ceil(x)
+			}
+			if results[row] = int64(whole); math.Abs(whole) < 1<<63 {
+				continue
+			}
+			var ok bool
+			if results[row], ok = types.BigInt.Saturate(whole); !ok && !out.IsNull(row) {
 				o.at(args, row)
 			}
-			return x, true
-		}), types.Double)
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/skepdb/skep/internal/function"
 	"github.com/skepdb/skep/internal/int128"
+	"github.com/skepdb/skep/internal/simd"
 	"github.com/skepdb/skep/internal/types"
 	"github.com/skepdb/skep/internal/vector"
 )
@@ -42,7 +43,7 @@ func bindNegative(c *function.Call) (*function.Scalar, error) {
 	if err != nil {
 		return nil, err
 	}
-	return changeSign(c, t, int128.Int.Neg, func(x float64) float64 { return -x })
+	return changeSign(c, t, int128.Int.Neg, negateWords, func(x float64) float64 { return -x })
 }
 
 func bindAbs(c *function.Call) (*function.Scalar, error) {
@@ -55,21 +56,38 @@ func bindAbs(c *function.Call) (*function.Scalar, error) {
 	case t.IsFloating():
 		t = types.Double
 	}
-	return changeSign(c, t, int128.Int.Abs, math.Abs)
+	return changeSign(c, t, int128.Int.Abs, absWords, math.Abs)
 }
 
-func changeSign(c *function.Call, t *types.Type, exact func(int128.Int) int128.Int, floating func(float64) float64) (*function.Scalar, error) {
+func negateWords(dst, words []int64) { simd.Minus.Integers(dst, []int64{0}, words) }
+
+func absWords(dst, words []int64) {
+	for row, x := range words {
+		dst[row] = max(x, -x)
+	}
+}
+
+func changeSign(c *function.Call, t *types.Type, exact func(int128.Int) int128.Int, words func(dst, words []int64),
+	floating func(float64) float64,
+) (*function.Scalar, error) {
 	if t.IsFloating() {
 		return bound(t, mapFloats(floating), t)
 	}
 	o := overflowOf(c, t)
-	return bound(t, function.Rows(wide, func(args []*vector.Vector, row int) (int128.Int, bool) {
+	general := function.Rows(wide, func(args []*vector.Vector, row int) (int128.Int, bool) {
 		x := exact(args[0].Wide(row))
 		if t.IsInteger() {
 			x = int128.From(o.wrap(x.Int64(), x.IsInt64(), args, row))
 		}
 		return x, true
-	}), t)
+	})
+	return bound(t, func(args []*vector.Vector, out *vector.Vector) {
+		if in := args[0]; in.IsWide() || simd.Magnitude(in.Ints()) >= greatestWord(t) {
+			general(args, out)
+		} else {
+			words(out.Ints(), in.Ints())
+		}
+	}, t)
 }
 
 func bindSign(c *function.Call) (*function.Scalar, error) {

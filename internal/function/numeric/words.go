@@ -62,7 +62,7 @@ func (w *wordArithmetic) run(a, b, out *vector.Vector) bool {
 		widenProducts(a.Ints(), b.Ints(), out)
 	}
 	if excess > 0 {
-		dropDigits(out.Ints(), out.Ints(), excess)
+		decimal.DropDigits(out.Ints(), out.Ints(), excess, decimal.HalfUp)
 	}
 	return true
 }
@@ -100,14 +100,5 @@ func widenProducts(x, y []int64, out *vector.Vector) {
 		} else {
 			out.SetWide(row, int128.Product(x[row], y[row]))
 		}
-	}
-}
-
-// dropDigits rounds off from 1 to 18 digits, half up.
-func dropDigits(dst, words []int64, digits int) {
-	unit := decimal.Pow10(digits).Lo
-	for row, x := range words {
-		sign := x >> 63
-		dst[row] = int64((uint64(x^sign-sign)+unit/2)/unit) ^ sign - sign
 	}
 }

@@ -1,0 +1,37 @@
+package decimal
+
+import (
+	"math"
+	"math/bits"
+)
+
+// DropDigits rounds up to 18 digits off each of a batch of one-word values. dst may be words.
+func DropDigits(dst, words []int64, digits int, mode Rounding) {
+	if digits == 0 {
+		copy(dst, words)
+		return
+	}
+	unit := powers[digits].Lo
+	reciprocal := math.MaxUint64 / unit
+	var bias [2]uint64 // added to the magnitude of a positive and of a negative value
+	switch mode {
+	case HalfUp, HalfEven:
+		bias = [2]uint64{unit / 2, unit / 2}
+	case Floor:
+		bias[1] = unit - 1
+	case Ceiling:
+		bias[0] = unit - 1
+	case Down:
+	}
+	dst = dst[:len(words)]
+	for i, x := range words {
+		sign := x >> 63
+		size := uint64(x^sign-sign) + bias[sign&1]
+		quotient, _ := bits.Mul64(size, reciprocal) // right, or one too small
+		quotient += (unit - 1 - (size - quotient*unit)) >> 63
+		if mode == HalfEven && size == quotient*unit {
+			quotient &^= 1
+		}
+		dst[i] = int64(quotient) ^ sign - sign
+	}
+}

@@ -1,0 +1,161 @@
+package numeric
+
+import (
+	"math"
+	"sync"
+)
+
+// Go's logarithms and powers are often off in the last digit, which Hive prints: its log10(1000) is
+// 2.9999999999999996. These carry about 68 bits, and so nearly always give the nearest float64, as Java's do.
+// A table brings the argument within 2^-9 of a known point, and a short series covers the rest.
+
+const (
+	tableBits    = 8
+	tableSize    = 1 << tableBits
+	mantissaBits = 52
+	exponentBias = 1023
+)
+
+// Go's constants are exact, so a constant less its leading bits is the rest of it.
+const (
+	ln2Hi    = 0x1.62e42fefa39efp-1
+	ln2Short = 0x1.62e42feep-1 // its product with any exponent is exact
+	log10EHi = 0x1.bcb7b1526e50ep-2
+)
+
+var (
+	one    = pair{hi: 1}
+	log10E = pair{log10EHi, math.Log10E - log10EHi}
+)
+
+// knownLog is a factor that brings some mantissas close to 1, and the logarithm that it takes away.
+type knownLog struct {
+	factor float64
+	log    pair
+}
+
+var (
+	tablesOnce  sync.Once
+	powersOfTwo [tableSize]pair     // 2^(i/tableSize)
+	knownLogs   [tableSize]knownLog // for 1 + i/tableSize, halved from 1.5 on
+)
+
+func fillTables() {
+	for i := range tableSize {
+		fraction := float64(i) / tableSize
+		powersOfTwo[i] = expBySeries(pair{ln2Hi, math.Ln2 - ln2Hi}.mul(pair{hi: fraction}))
+		factor := float64(1+2*i/tableSize) / (1 + fraction)
+		// One step of Newton's method improves Go's logarithm.
+		guess := -math.Log(factor)
+		ratio := expBySeries(pair{hi: guess}).mul(pair{hi: factor})
+		knownLogs[i] = knownLog{factor, normalized(guess, 1-ratio.hi-ratio.lo)}
+	}
+}
+
+// expBySeries is slow, and for arguments below 1.
+func expBySeries(x pair) pair {
+	const terms = 22
+	sum := one
+	for n := terms; n > 0; n-- {
+		sum = sum.mul(x).div(pair{hi: float64(n)}).add(one)
+	}
+	return sum
+}
+
+// maxExponent is past where e^x becomes infinite, and e^-x zero.
+const maxExponent = 750
+
+func exp(x float64) float64 { return expOfPair(pair{hi: x}) }
+
+func expOfPair(x pair) float64 {
+	if !(math.Abs(x.hi) < maxExponent) {
+		return math.Exp(x.hi)
+	}
+	tablesOnce.Do(fillTables)
+	steps := nearestWhole(x.hi * (tableSize / math.Ln2))
+	exact, rest := x.hi-steps*(ln2Short/tableSize), x.lo-steps*((math.Ln2-ln2Short)/tableSize)
+	r := exact + rest
+	square := r * r
+	rest += square * (1.0/2 + r*(1.0/6) + square*(1.0/24+r*(1.0/120)+square*(1.0/720)))
+	known, twos := powersOfTwo[int(steps)&(tableSize-1)], int(steps)>>tableBits
+	linear := product(known.hi, exact)
+	sum := normalized(known.hi, linear.hi)
+	fraction := sum.hi + (sum.lo + linear.lo + known.lo*(1+r) + known.hi*rest)
+	if twos <= -exponentBias || twos > exponentBias {
+		return math.Ldexp(fraction, twos)
+	}
+	return fraction * math.Float64frombits(uint64(twos+exponentBias)<<mantissaBits)
+}
+
+func isPositiveFinite(x float64) bool { return x > 0 && x <= math.MaxFloat64 }
+
+func lnPair(x float64) pair {
+	if !isPositiveFinite(x) {
+		return pair{hi: math.Log(x)}
+	}
+	tablesOnce.Do(fillTables)
+	word := int64(math.Float64bits(x))
+	if word < 1<<mantissaBits { // subnormal
+		word = int64(math.Float64bits(x*(1<<mantissaBits))) - mantissaBits<<mantissaBits
+	}
+	const dropped = mantissaBits - tableBits
+	nearest := (word - exponentBias<<mantissaBits + 1<<(dropped-1)) >> dropped
+	known, twos := &knownLogs[nearest&(tableSize-1)], (nearest+tableSize/2)>>tableBits
+	nearOne := product(math.Float64frombits(uint64(word-twos<<mantissaBits)), known.factor)
+	r := nearOne.hi - 1
+	square := product(r, r)
+	series := r * square.hi * (1.0/3 - r*(1.0/4) + square.hi*(1.0/5-r*(1.0/6)+square.hi*(1.0/7-r*(1.0/8))))
+	// Each term is smaller than the sum before it, unless that is 0.
+	a := normalized(float64(twos)*ln2Short, known.log.hi)
+	b := normalized(a.hi, r)
+	c := normalized(b.hi, -0.5*square.hi)
+	small := float64(twos)*(math.Ln2-ln2Short) + known.log.lo + nearOne.lo*(1-r+square.hi) - 0.5*square.lo
+	return normalized(c.hi, a.lo+b.lo+small+c.lo+series)
+}
+
+func ln(x float64) float64 { return lnPair(x).hi }
+
+func log10(x float64) float64 {
+	if !isPositiveFinite(x) {
+		return math.Log10(x)
+	}
+	return lnPair(x).mul(log10E).hi
+}
+
+// Whole powers up to maxMultiplied are found by multiplying, which is exact where it can be,
+// if their logarithm is within multipliedRange, where no part of a pair overflows or underflows.
+const (
+	maxMultiplied   = 64
+	multipliedRange = 660
+)
+
+func pow(x, y float64) float64 {
+	switch size := math.Abs(x); {
+	case y == 2:
+		return x * x
+	case math.IsNaN(y) || math.IsInf(y, 0) && size == 1:
+		return math.NaN() // Java's rule, where Go's gives 1
+	case !isPositiveFinite(size) || !(math.Abs(y) < 1<<63):
+		return math.Pow(x, y)
+	}
+	whole, exponent := int64(y), lnPair(math.Abs(x)).mul(pair{hi: y})
+	switch isWhole := float64(whole) == y; {
+	case x < 0 && !isWhole:
+		return math.NaN()
+	case isWhole && whole > 0 && whole <= maxMultiplied && math.Abs(exponent.hi) < multipliedRange:
+		return wholePower(x, whole)
+	case x < 0 && whole%2 != 0:
+		return -expOfPair(exponent)
+	}
+	return expOfPair(exponent)
+}
+
+func wholePower(x float64, n int64) float64 {
+	result := one
+	for square := (pair{hi: x}); n > 0; n, square = n/2, square.mul(square) {
+		if n%2 == 1 {
+			result = result.mul(square)
+		}
+	}
+	return result.hi
+}
