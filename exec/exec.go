@@ -2,14 +2,14 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"io"
-	"slices"
-	"sync"
 
 	"github.com/skepdb/skep/dfs"
 	"github.com/skepdb/skep/exec/job"
 	"github.com/skepdb/skep/internal/function"
+	"github.com/skepdb/skep/internal/memory"
 	"github.com/skepdb/skep/internal/vector"
 )
 
@@ -18,12 +18,16 @@ type Runner struct {
 	Store     *dfs.Store
 	Functions *function.Registry
 	Workers   int
+	Memory    memory.Budget
+	Executor  Executor // Local if nil
+	Patience  Patience // the default if zero
 }
+
+func (r *Runner) patience() Patience { return cmp.Or(r.Patience, defaultPatience) }
 
 // Run is a job in progress. Only Progress may be called from several goroutines.
 type Run struct {
 	tracker *tracker
-	workers sync.WaitGroup
 	// skip and left are what remains of the result's offset and limit.
 	skip, left int64
 	tables     []*vector.Table
@@ -34,9 +38,6 @@ func (r *Runner) Start(ctx context.Context, j *job.Job) *Run {
 	run := &Run{tracker: newTracker(ctx, r, j)}
 	if j.Result != nil {
 		run.skip, run.left = j.Result.Offset, j.Result.Limit
-	}
-	for range r.Workers {
-		run.workers.Go(run.tracker.work)
 	}
 	return run
 }
@@ -52,7 +53,7 @@ func (r *Run) Next() (*vector.Table, error) {
 			continue
 		}
 		t := r.tables[0]
-		r.tables = r.tables[1:]
+		r.tables[0], r.tables = nil, r.tables[1:]
 		start, end := min(r.skip, int64(t.Rows)), int64(t.Rows)
 		if r.left != job.NoLimit {
 			end = start + min(end-start, r.left)
@@ -68,19 +69,12 @@ func (r *Run) Next() (*vector.Table, error) {
 // Wait waits for a job that has no result to end. It returns the staged files of each of its outputs,
 // which are discarded on Close unless they have been published.
 func (r *Run) Wait() ([][]job.OutputFile, error) {
-	r.workers.Wait()
-	return r.tracker.files(), r.tracker.failure()
+	err := r.tracker.wait()
+	return r.tracker.files(), err
 }
 
 // Progress returns how far each stage has got.
 func (r *Run) Progress() []job.StageProgress { return r.tracker.progress() }
 
 // Close stops whatever is still running, and returns what the job did.
-func (r *Run) Close() *job.Counters {
-	r.tracker.stop()
-	r.workers.Wait()
-	for _, f := range slices.Concat(r.tracker.files()...) {
-		r.tracker.runner.Store.Discard(f.File)
-	}
-	return r.tracker.counters()
-}
+func (r *Run) Close() *job.Counters { return r.tracker.close() }

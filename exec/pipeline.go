@@ -11,38 +11,55 @@ import (
 	"github.com/skepdb/skep/exec/script"
 	"github.com/skepdb/skep/exec/shuffle"
 	"github.com/skepdb/skep/exec/sorting"
+	"github.com/skepdb/skep/exec/spill"
 	"github.com/skepdb/skep/exec/window"
 	"github.com/skepdb/skep/internal/vector"
 )
 
+// writerShare divides an operator's memory for a shuffle's open tables, which are held beside it.
+const writerShare = 3
+
 // pipeline is one attempt's operators.
 type pipeline struct {
 	*operator.Task
-	runner   *Runner
-	job      *job.Job
-	input    taskInput
-	counters []*job.StepCounters
-	shuffles map[int]*shuffle.Writer
-	writers  map[int]*files.Writer
+	attempt *Attempt
+	input   input
+	output  *Output
+	writers map[int]*files.Writer
+}
+
+func newPipeline(a *Attempt, task *operator.Task) *pipeline {
+	return &pipeline{
+		Task: task, attempt: a, input: a.input, writers: map[int]*files.Writer{},
+		output: &Output{shuffled: map[int]*shuffled{}, files: map[int][]job.OutputFile{}},
+	}
 }
 
 // build returns the first operator of a stage's steps.
-func (p *pipeline) build(steps []job.Step, taskNumber int) operator.Operator {
+func (p *pipeline) build(steps []job.Step) operator.Operator {
 	counters := map[job.Step]*job.StepCounters{}
 	var indexes []*job.JoinKeys
 	job.EachStep(steps, func(step job.Step) {
 		counters[step] = new(job.StepCounters)
-		p.counters = append(p.counters, counters[step])
-		if j, ok := step.(*job.Join); ok && !j.Partitioned {
+		p.output.steps = append(p.output.steps, counters[step])
+		if j, ok := step.(*job.Join); ok && p.isBroadcast(j) {
 			indexes = append(indexes, &j.JoinKeys)
 		}
 	})
 	// Tasks that start together each begin with another index.
 	for i := range indexes {
-		keys := indexes[(i+taskNumber)%len(indexes)]
+		keys := indexes[(i+p.attempt.Task)%len(indexes)]
 		p.input.broadcasts[keys.Build].Prepare(keys)
 	}
-	return p.chain(steps, counters, new(int64))
+	first := p.chain(steps, counters, new(int64))
+	return operator.Streaming{Next: first, Each: func(b *vector.Batch) bool {
+		p.Pulse.Beat()
+		return first.Push(b)
+	}}
+}
+
+func (p *pipeline) isBroadcast(j *job.Join) bool {
+	return !j.Partitioned && p.input.broadcasts[j.Build] != nil
 }
 
 // chain returns the first operator of some steps, and has it count its input as the output of the step before.
@@ -78,8 +95,8 @@ func (p *pipeline) operator(step job.Step, next operator.Operator) operator.Oper
 	case *job.Aggregate:
 		return aggregate.New(p.Task, step, next)
 	case *job.Join:
-		if step.Partitioned {
-			return join.New(p.Task, step, p.input.partitioned[step.Build], next)
+		if !p.isBroadcast(step) {
+			return join.NewUnshared(p.Task, step, p.attempt.Job.Exchanges[step.Build].Columns, p.input.builds[step.Build], next)
 		}
 		return join.New(p.Task, step, p.input.broadcasts[step.Build], next)
 	case *job.KeyFilter:
@@ -96,7 +113,9 @@ func (p *pipeline) operator(step job.Step, next operator.Operator) operator.Oper
 	case *job.Script:
 		return script.New(p.Task, step, next)
 	case *job.Write:
-		p.writers[step.Output] = files.NewWriter(p.runner.Store, p.job.Outputs[step.Output], step, next)
+		output := *p.attempt.Job.Outputs[step.Output]
+		output.Options.Node = p.attempt.Node
+		p.writers[step.Output] = files.NewWriter(p.Task, p.attempt.runner.Store, &output, step, next)
 		return p.writers[step.Output]
 	}
 	panic(fmt.Sprintf("%T in the middle of a stage", step))
@@ -107,28 +126,54 @@ func (p *pipeline) sink(step job.Step) operator.Operator {
 	if !ok {
 		return p.operator(step, nil)
 	}
-	exchange := p.job.Exchanges[s.Exchange]
+	j := p.attempt.Job
+	exchange := j.Exchanges[s.Exchange]
 	n := max(exchange.Partitions, 1)
-	p.shuffles[s.Exchange] = shuffle.NewWriter(exchange.Columns, n, shuffle.NewPartitioner(s, n, p.input.bounds[s]))
-	return p.shuffles[s.Exchange]
+	var sink shuffle.Sink
+	if j.Result != nil && s.Exchange == j.Result.Exchange {
+		sink = p.resultSink()
+	} else {
+		out := &shuffled{partitions: make([]spill.Chunks, n), budget: p.attempt.budget, dictionaries: map[*vector.Vector]bool{}}
+		var before *shape
+		if shape, ok := p.attempt.redo[s.Exchange]; ok {
+			before = &shape
+		}
+		p.output.shuffled[s.Exchange], sink = out, out.sink(p.Spill, before)
+	}
+	return shuffle.NewWriter(exchange.Columns, n, p.Memory/writerShare, shuffle.NewPartitioner(s, n, p.input.bounds[s]), sink)
 }
 
-// collect moves what the sinks made to output, or removes it.
-func (p *pipeline) collect(output *taskOutput, succeeded bool) {
+func (p *pipeline) resultSink() shuffle.Sink {
+	var size int64
+	return func(_ int, t *vector.Table) bool {
+		// A small result waits for the commit, so a task that fails shows none of it.
+		if size > min(streamBytes, max(p.Memory, spill.MaxChunkBytes)) {
+			p.attempt.stream(p.output.result)
+			p.output.result, size = nil, 0
+		}
+		p.output.result, size = append(p.output.result, t), size+spill.InMemory(t).Size
+		return true
+	}
+}
+
+// end completes the output, or removes it.
+func (p *pipeline) end(succeeded bool) {
 	for id, w := range p.writers {
-		if output.files[id] = w.Files; !succeeded {
+		if p.output.files[id] = w.Files; !succeeded {
 			w.Abort()
 		}
 	}
-	for id, w := range p.shuffles {
-		output.shuffled[id] = w.Output
-		for _, tables := range w.Output {
-			if p.job.Result == nil || id != p.job.Result.Exchange {
-				output.bytesShuffled += shuffle.Size(tables)
-			}
+	for _, s := range p.output.shuffled {
+		if s.file != nil {
+			s.file.Close()
+		}
+		if succeeded {
+			continue
+		}
+		if file := s.release(); file != nil {
+			file.Remove()
 		}
 	}
-	output.steps = p.counters
 }
 
 // meter counts the rows that reach an operator, and stops a cancelled task.

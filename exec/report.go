@@ -2,7 +2,7 @@ package exec
 
 import "github.com/skepdb/skep/exec/job"
 
-// files returns what the committed tasks wrote to each output. The workers have ended.
+// files returns what the committed tasks wrote to each output. The job has settled.
 func (t *tracker) files() [][]job.OutputFile {
 	files, tasks := make([][]job.OutputFile, len(t.job.Outputs)), make([]int, len(t.job.Outputs))
 	for _, s := range t.stages {
@@ -23,9 +23,9 @@ func (t *tracker) files() [][]job.OutputFile {
 	return files
 }
 
-// counters adds up those of the committed tasks. The workers have ended.
+// counters adds up those of the committed tasks.
 func (t *tracker) counters() *job.Counters {
-	counters := &job.Counters{Stages: make([]job.StageCounters, len(t.stages))}
+	counters := &job.Counters{Stages: make([]job.StageCounters, len(t.stages)), Attempts: t.history, BytesSpilled: t.folder.Written()}
 	for i, s := range t.stages {
 		total := &counters.Stages[i]
 		job.EachStep(s.Steps, func(job.Step) { total.Steps = append(total.Steps, job.StepCounters{}) })
@@ -34,7 +34,9 @@ func (t *tracker) counters() *job.Counters {
 				continue
 			}
 			total.Tasks++
-			total.BytesShuffled += task.output.bytesShuffled
+			for _, s := range task.output.shuffled {
+				total.BytesShuffled += s.size
+			}
 			counters.Malformed += task.output.malformed.Load()
 			for k, step := range task.output.steps {
 				total.Steps[k].In += step.In
@@ -46,8 +48,8 @@ func (t *tracker) counters() *job.Counters {
 }
 
 func (t *tracker) progress() (stages []job.StageProgress) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+	pool.Lock()
+	defer pool.Unlock()
 	for _, s := range t.stages {
 		p := job.StageProgress{Done: s.committed, Tasks: len(s.tasks)}
 		_, p.Reduces = s.Source.(*job.Read)

@@ -1,69 +1,116 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"io"
+	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/skepdb/skep/exec/job"
-	"github.com/skepdb/skep/exec/shuffle"
-	"github.com/skepdb/skep/internal/vector"
+	"github.com/skepdb/skep/exec/spill"
+	"github.com/skepdb/skep/internal/memory"
 )
-
-// unreadResultBytes is how far the workers may get ahead of whoever reads the result.
-const unreadResultBytes = 64 << 20
 
 var errStopped = errors.New("the job was stopped")
 
-// tracker hands out a job's tasks and commits their outputs. It has no goroutine: workers call it.
+// tracker hands out a job's tasks and commits their outputs. It has no goroutine: workers, the
+// result's reader and a timer call it, under the pool's lock.
 type tracker struct {
-	ctx    context.Context
-	runner *Runner
-	job    *job.Job
+	ctx        context.Context
+	runner     *Runner
+	executor   Executor
+	job        *job.Job
+	budget     memory.Budget
+	taskMemory int64
+	folder     *spill.Folder
+	nodes      []string
 
-	mu        sync.Mutex
 	changed   sync.Cond
 	stages    []*stage
 	exchanges []*exchange
 	queue     []*task
-	running   map[*task]context.CancelCauseFunc
+	running   []*running
+	load      []int // on each worker
+	busy      int   // all of load
+	// live counts the attempts that have not returned, wanted or not, and the removals of files.
+	live    int
+	history []job.Attempt
 	// err is why the job is ending early, and failed the task that it came from, if any.
 	err     error
 	failed  *task
 	unwatch func() bool
-
-	// The result has been read up to a task of one of its exchange's writers.
-	resultWriter, resultTask int
-	unreadBytes              int64
-	readerWaits              bool
+	timer   *time.Timer
+	reader  resultReader
 }
 
 // stage is a stage's progress.
 type stage struct {
 	*job.Stage
+	number        int
 	reads, writes []int
 	tasks         []*task // nil until the stage starts
+	shared        *sharedInput
 	committed     int
+	pace          pace
+
+	holders  int64 // the steps that share a task's memory
+	scripted bool
+	streams  bool // it writes the result, and nothing that another stage waits for
+}
+
+// task is one share of a stage: a split, or a range of an exchange's pieces.
+type task struct {
+	stage      *stage
+	number     int
+	split      job.Split
+	start, end int
+	bytes      int64
+
+	output                     *Output // nil until committed
+	redo                       map[int]shape
+	queued, twinned            bool
+	attempts, failures, losses int
+	avoid                      []int // workers
+	result                     taskResult
+}
+
+func (t *task) precedes(other *task) bool {
+	return t != nil && other != nil && t.stage == other.stage && t.number < other.number
 }
 
 func newTracker(ctx context.Context, runner *Runner, j *job.Job) *tracker {
-	t := &tracker{ctx: ctx, runner: runner, job: j, running: map[*task]context.CancelCauseFunc{}}
-	t.changed.L = &t.mu
+	t := &tracker{
+		ctx: ctx, runner: runner, executor: cmp.Or[Executor](runner.Executor, Local{}), job: j, budget: runner.Memory,
+		folder: spill.NewFolder(filepath.Join(runner.Store.Home(), "tmp")), load: make([]int, runner.Workers),
+	}
+	t.budget.Apply()
+	t.changed.L = &pool
+	pool.Lock()
+	defer pool.Unlock()
+	t.taskMemory = t.budget.Task(runner.Workers + min(busySlots(), len(pool.jobs)))
 	t.track()
 	t.startReadyStages()
-	t.unwatch = context.AfterFunc(ctx, func() { t.end(context.Cause(ctx)) })
+	pool.jobs = append(pool.jobs, t)
+	t.timer = time.AfterFunc(runner.patience().Tick, t.watch)
+	t.unwatch = context.AfterFunc(ctx, func() {
+		pool.Lock()
+		defer pool.Unlock()
+		t.end(context.Cause(ctx))
+	})
+	launch(dispatch())
 	return t
 }
 
 // track takes on the stages and exchanges that have been added to the job.
 func (t *tracker) track() {
 	for _, e := range t.job.Exchanges[len(t.exchanges):] {
-		t.exchanges = append(t.exchanges, &exchange{Exchange: e})
+		t.exchanges = append(t.exchanges, &exchange{Exchange: e, id: len(t.exchanges)})
 	}
 	for _, s := range t.job.Stages[len(t.stages):] {
-		added := &stage{Stage: s, writes: s.Writes()}
+		added := &stage{Stage: s, number: len(t.stages), writes: s.Writes()}
 		t.stages = append(t.stages, added)
 		t.noteReads(added)
 		for _, id := range added.writes {
@@ -83,10 +130,14 @@ func (t *tracker) noteReads(s *stage) {
 	}
 }
 
+func (t *tracker) hasInputs(s *stage) bool {
+	return !slices.ContainsFunc(s.reads, func(id int) bool { return t.exchanges[id].unfinishedWriters > 0 })
+}
+
 func (t *tracker) startReadyStages() {
 	for i := 0; i < len(t.stages); i++ {
 		s := t.stages[i]
-		if s.tasks != nil || slices.ContainsFunc(s.reads, func(id int) bool { return t.exchanges[id].unfinishedWriters > 0 }) {
+		if s.tasks != nil || !t.hasInputs(s) {
 			continue
 		}
 		if t.partitionLargeJoin(s) {
@@ -94,127 +145,131 @@ func (t *tracker) startReadyStages() {
 			t.noteReads(s)
 			continue
 		}
-		s.tasks = t.cut(s, i)
+		s.classify(t.job)
+		s.tasks = t.cut(s)
 		t.queue = append(t.queue, s.tasks...)
-	}
-}
-
-// work runs tasks until there are none left to run.
-func (t *tracker) work() {
-	for {
-		task, ctx := t.claim()
-		if task == nil {
-			return
+		for _, task := range s.tasks {
+			task.queued = true
+			for _, node := range task.nodes() {
+				if !slices.Contains(t.nodes, node) {
+					t.nodes = append(t.nodes, node)
+				}
+			}
 		}
-		output, err := task.run(ctx, t.runner, t.job)
-		t.report(task, output, err)
 	}
 }
 
-func (t *tracker) claim() (*task, context.Context) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for len(t.queue) == 0 || t.unreadBytes > unreadResultBytes && !t.readerWaits {
-		if t.err != nil || len(t.queue) == 0 && len(t.running) == 0 {
-			return nil, nil
+func (s *stage) classify(j *job.Job) {
+	job.EachStep(s.Steps, func(step job.Step) {
+		switch step := step.(type) {
+		case *job.Script:
+			s.scripted = true
+		case *job.Aggregate, *job.Sort, *job.Window:
+			s.holders++
+		case *job.Join:
+			if step.Partitioned {
+				s.holders++
+			}
 		}
-		t.changed.Wait()
-	}
-	task := t.queue[0]
-	ctx, cancel := context.WithCancelCause(t.ctx)
-	t.queue, t.running[task] = t.queue[1:], cancel
-	return task, ctx
+	})
+	s.holders, s.streams = max(s.holders, 1), j.Result != nil && slices.Equal(s.writes, []int{j.Result.Exchange})
 }
 
-func (t *tracker) report(task *task, output *taskOutput, err error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+// mayStart lets the tasks before a failed one go on, so that the error is the first in the input
+// whatever the timing, and a LIMIT that those tasks satisfy never meets it.
+func (t *tracker) mayStart(task *task) bool {
+	return (t.err == nil || task.precedes(t.failed)) && t.hasInputs(task.stage) && !t.waitsForReader(task)
+}
+
+func (t *tracker) report(r *running, output *Output, err error) {
 	defer t.changed.Broadcast()
-	t.running[task](nil)
-	delete(t.running, task)
-	if err != nil {
-		t.fail(task, err)
+	t.live--
+	switch {
+	case r.ended && err == nil:
+		t.discard(output)
+	case r.ended:
+	case err == nil:
+		t.commit(r, output)
+	default:
+		t.recover(r, err)
+	}
+}
+
+// conclude frees an attempt's slot at once. If it is still running, whatever it goes on to make is discarded.
+func (t *tracker) conclude(r *running, outcome job.Outcome, err error) {
+	record := r.Attempt.Attempt
+	if record.End, record.Outcome = time.Now(), outcome; err != nil {
+		record.Error = err.Error()
+	}
+	if r.cancel(errStopped); !r.paused {
+		t.occupy(r, -1)
+	}
+	t.history, t.running, r.ended = append(t.history, record), without(t.running, r), true
+	t.changed.Broadcast()
+}
+
+func (t *tracker) concludeAll(outcome job.Outcome, which func(*task) bool) {
+	for _, r := range slices.Clone(t.running) {
+		if which(r.task) {
+			t.conclude(r, outcome, nil)
+		}
+	}
+}
+
+func (t *tracker) commit(r *running, output *Output) {
+	committed, s := r.task, r.task.stage
+	t.conclude(r, job.Committed, nil)
+	if committed.twinned {
+		t.concludeAll(job.Outrun, func(other *task) bool { return other == committed })
+		t.queue, committed.queued = without(t.queue, committed), false
+	}
+	if committed.output == nil {
+		s.pace.add(time.Since(r.Start), committed.bytes, r.Pulse.Beats())
+		t.deliver(r, output.result)
+		committed.output, output.result = output, nil
+	} else if !t.restore(r, output) {
 		return
 	}
-	s := task.stage
-	task.output, task.input = output, taskInput{}
-	if result := t.job.Result; result != nil && output.shuffled[result.Exchange] != nil {
-		t.unreadBytes += shuffle.Size(output.shuffled[result.Exchange][0])
-	}
-	if s.committed++; s.committed < len(s.tasks) || t.err != nil {
+	if s.committed++; s.committed < len(s.tasks) {
 		return
 	}
+	s.shared = nil
 	for _, id := range s.reads {
 		if t.exchanges[id].unfinishedReaders--; t.exchanges[id].unfinishedReaders == 0 {
-			t.exchanges[id].release(id)
+			t.release(t.exchanges[id])
 		}
 	}
 	for _, id := range s.writes {
 		t.exchanges[id].unfinishedWriters--
 	}
-	t.startReadyStages()
+	if t.err == nil {
+		t.startReadyStages()
+	}
 }
 
-// fail lets the stage's earlier tasks go on, so that the error is the first in the input whatever
-// the timing, and a LIMIT that those tasks satisfy never meets it.
 func (t *tracker) fail(failed *task, err error) {
-	if t.err == nil || t.failed != nil && failed.precedes(t.failed) {
-		t.err, t.failed, t.queue = err, failed, nil
+	if t.err == nil || failed.precedes(t.failed) {
+		t.err, t.failed = err, failed
 	}
-	for other, cancel := range t.running {
-		if t.failed == nil || !other.precedes(t.failed) {
-			cancel(errStopped)
-		}
-	}
+	t.concludeAll(job.Stopped, func(other *task) bool { return !other.precedes(t.failed) })
 }
 
+// end stops every task, and gives their slots to other jobs.
 func (t *tracker) end(err error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.failed = nil
+	t.failed, t.queue = nil, nil
 	t.fail(nil, err)
 	t.changed.Broadcast()
+	launch(dispatch())
 }
 
-func (t *tracker) stop() {
-	t.unwatch()
-	t.end(errStopped)
-}
+// settled reports whether no more will be committed, given that the pool has dispatched what it can.
+func (t *tracker) settled() bool { return len(t.running) == 0 && (t.err != nil || len(t.queue) == 0) }
 
-func (t *tracker) failure() error {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.err
-}
-
-// nextResult returns the rows of the result's next task, once that has committed.
-func (t *tracker) nextResult() ([]*vector.Table, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	id := t.job.Result.Exchange
-	for ; t.resultWriter < len(t.exchanges[id].writers); t.changed.Wait() {
-		s := t.exchanges[id].writers[t.resultWriter]
-		if t.ctx.Err() != nil {
-			return nil, context.Cause(t.ctx)
-		}
-		if s.tasks != nil && s.tasks[t.resultTask].output != nil {
-			shuffled := s.tasks[t.resultTask].output.shuffled
-			tables := shuffled[id][0]
-			delete(shuffled, id)
-			if t.resultTask++; t.resultTask == len(s.tasks) {
-				t.resultWriter, t.resultTask = t.resultWriter+1, 0
-			}
-			t.unreadBytes, t.readerWaits = t.unreadBytes-shuffle.Size(tables), false
-			t.changed.Broadcast()
-			return tables, nil
-		}
-		if t.err != nil && len(t.running) == 0 {
-			return nil, t.err
-		}
-		if !t.readerWaits && t.unreadBytes > unreadResultBytes {
-			t.changed.Broadcast()
-		}
-		t.readerWaits = true
+func (t *tracker) wait() error {
+	pool.Lock()
+	defer pool.Unlock()
+	for !t.settled() {
+		t.changed.Wait()
 	}
-	return nil, io.EOF
+	return t.err
 }

@@ -34,6 +34,7 @@ const (
 var configurations = []configuration{
 	{"default", nil},
 	{"tiny", map[string]string{splitSize: "61", blockSize: "512", "skep.workers": "4", reducers: "7", "skep.broadcast": "0"}},
+	{"spilling", map[string]string{splitSize: "200", "skep.workers": "2", "skep.memory": "1"}},
 	{"serial", map[string]string{"skep.workers": "1", reducers: "1", "hive.map.aggr": "false"}},
 	{"unoptimized", map[string]string{splitSize: "200", "skep.workers": "4", "hive.map.aggr": "false", "skep.optimize": "false"}},
 }

@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+
+	"github.com/skepdb/skep/internal/memory"
 )
 
 const (
@@ -18,8 +20,9 @@ const (
 )
 
 // tuneGC has the next collection start at quietHeap, or at 1.5 times the live heap if that is more.
-// It does nothing if GOGC is set, and the runtime still obeys GOMEMLIMIT.
+// It does nothing if GOGC is set, and the runtime still obeys GOMEMLIMIT, or else the limit that skep.memory sets.
 func tuneGC() {
+	memory.LimitGoHeap()
 	if os.Getenv("GOGC") == "" {
 		retune(0)
 	}

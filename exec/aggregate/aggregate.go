@@ -21,6 +21,7 @@ const maxExpectedGroups = 1 << 17
 
 // aggregator holds the groups of the rows it has been given.
 type aggregator struct {
+	task      *operator.Task
 	step      *job.Aggregate
 	next      operator.Operator
 	functions []*function.Aggregate
@@ -39,7 +40,20 @@ type aggregator struct {
 
 // New runs an Aggregate step.
 func New(t *operator.Task, step *job.Aggregate, next operator.Operator) operator.Operator {
-	a := &aggregator{step: step, next: next}
+	a := newAggregator(t, step, next)
+	switch {
+	case a.groups == nil:
+		return a
+	case step.Partial:
+		return &combiner{aggregator: a}
+	case step.Merges:
+		a.groups.Expect(min(t.InputRows, maxExpectedGroups))
+	}
+	return &reducer{aggregator: a}
+}
+
+func newAggregator(t *operator.Task, step *job.Aggregate, next operator.Operator) *aggregator {
+	a := &aggregator{task: t, step: step, next: next}
 	exprs, width := append([]*expr.Expr(nil), step.Keys...), len(step.Keys)
 	for _, call := range step.Calls {
 		f, inputs := t.BindAggregate(call), call.Args
@@ -56,12 +70,7 @@ func New(t *operator.Task, step *job.Aggregate, next operator.Operator) operator
 	for i := range a.out {
 		a.out[i] = new(vector.Vector)
 	}
-	if a.restart(); step.Merges && !step.Partial && a.groups != nil {
-		a.groups.Expect(min(t.InputRows, maxExpectedGroups))
-	}
-	if step.Partial && a.groups != nil {
-		return &combiner{aggregator: a}
-	}
+	a.restart()
 	return a
 }
 
@@ -157,11 +166,7 @@ func (a *aggregator) flush() bool {
 }
 
 func (a *aggregator) pushSorted(groups *vector.Table) bool {
-	keys := make([]*expr.Expr, len(a.step.Keys))
-	for i, key := range a.step.Keys {
-		keys[i] = expr.NewColumn(i, "", key.Type)
-	}
-	return operator.PushPicked(a.next, groups, sorting.Order(groups, job.Ascending(keys)))
+	return operator.PushPicked(a.next, groups, sorting.Order(groups, job.Ascending(a.keyColumns())))
 }
 
 func (a *aggregator) Finish() {

@@ -37,7 +37,7 @@ func (c *combiner) Push(b *vector.Batch) bool {
 	}
 	more := true
 	c.bypassed = futile(c.rows, c.groupsBefore, c.count())
-	if c.bypassed || c.movedOn() || c.size() > maxCombinerBytes {
+	if c.bypassed || c.movedOn() || c.size() > maxCombinerBytes || c.full() {
 		more = c.flush()
 		c.restart()
 	}
@@ -45,9 +45,9 @@ func (c *combiner) Push(b *vector.Batch) bool {
 	return more
 }
 
-func (c *combiner) size() int {
-	size := c.groups.Size()
-	for _, accumulator := range c.accumulators {
+func (a *aggregator) size() int {
+	size := a.groups.Size()
+	for _, accumulator := range a.accumulators {
 		size += accumulator.Size()
 	}
 	return size

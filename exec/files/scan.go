@@ -54,6 +54,7 @@ func (s *Scanner) pushPiece(piece job.Piece, next operator.Operator) bool {
 
 	file, closer := formats.OpenFile(s.Store, piece.File)
 	defer closer.Close()
+	file.ReaderAt = watchedReader{file.ReaderAt, s.Task.Pulse}
 	reader := fault.Must(formats.Open(part.Spec, file, wanted))
 	defer reader.Close()
 	for {
@@ -65,6 +66,19 @@ func (s *Scanner) pushPiece(piece job.Piece, next operator.Operator) bool {
 			return false
 		}
 	}
+}
+
+// watchedReader lets the tracker see a read that never returns.
+type watchedReader struct {
+	io.ReaderAt
+	pulse *operator.Pulse
+}
+
+func (w watchedReader) ReadAt(p []byte, offset int64) (int, error) {
+	w.pulse.Vouch(-1)
+	defer w.pulse.Vouch(1)
+	defer w.pulse.Beat()
+	return w.ReaderAt.ReadAt(p, offset)
 }
 
 // source returns how to get a column from the file's batches, and adds to wanted what that takes.

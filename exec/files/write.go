@@ -21,13 +21,17 @@ type Writer struct {
 	// Files is complete after Finish.
 	Files []job.OutputFile
 
-	store  *dfs.Store
-	output *job.Output
-	open   []openFile
+	task    *operator.Task
+	store   *dfs.Store
+	output  *job.Output
+	open    []openFile
+	closed  int // how many of them
+	written int64
+	backlog *backlog
 	// rest, if not nil, takes the rows of new partitions once there are more than mostOpen.
-	rest     operator.Operator
-	mostOpen int
-	passed   []int32
+	rest               operator.Operator
+	mostOpen, accepted int
+	passed             []int32
 
 	keys       []*vector.Vector
 	partitions *hashtable.Groups
@@ -43,8 +47,8 @@ type openFile struct {
 }
 
 // NewWriter returns a writer, which the task must Abort unless it commits.
-func NewWriter(store *dfs.Store, output *job.Output, step *job.Write, rest operator.Operator) *Writer {
-	return &Writer{store: store, output: output, rest: rest, mostOpen: step.Partitions, keys: make([]*vector.Vector, step.Keys)}
+func NewWriter(t *operator.Task, store *dfs.Store, output *job.Output, step *job.Write, rest operator.Operator) *Writer {
+	return &Writer{task: t, store: store, output: output, rest: rest, mostOpen: step.Partitions, keys: make([]*vector.Vector, step.Keys)}
 }
 
 // Push implements operator.Operator.
@@ -67,9 +71,14 @@ func (w *Writer) Push(b *vector.Batch) bool {
 	if w.partitions.Len() > maxOpenFiles {
 		fault.Raisef("the rows for %s fall in more than %d partitions; check that the partition columns come last in the SELECT", w.output.Name, maxOpenFiles)
 	}
-	scattered := w.rest != nil && w.partitions.Len() > w.mostOpen
+	scattered, crowded := w.rest != nil && w.partitions.Len() > w.mostOpen, w.crowded(b)
 	for partition, rows := range w.buckets.Sort(w.ids, w.partitions.Len()) {
-		if !scattered || partition < len(w.open) {
+		if scattered && partition >= w.accepted {
+			break
+		}
+		if w.accepted = max(w.accepted, partition+1); crowded {
+			w.backlog.add(b, partition, rows)
+		} else {
 			w.write(partition, b, width, rows)
 		}
 	}
@@ -83,7 +92,7 @@ func (w *Writer) Push(b *vector.Batch) bool {
 func (w *Writer) passOn(b *vector.Batch) {
 	w.passed = w.passed[:0]
 	for row, partition := range w.ids {
-		if int(partition) >= len(w.open) {
+		if int(partition) >= w.accepted {
 			w.passed = append(w.passed, int32(row))
 		}
 	}
@@ -126,12 +135,22 @@ func (w *Writer) Finish() {
 	if len(w.open) == 0 && len(w.keys) == 0 && w.output.KeepEmpty {
 		w.create(nil)
 	}
-	for i, f := range w.open {
-		fault.Check(f.rows.Close())
-		w.Files[i].File, w.open[i].rows = fault.Must(f.bytes.Finish()), nil
+	if w.backlog != nil {
+		w.writeBacklog()
 	}
+	w.closeFiles(len(w.open))
 	if w.rest != nil {
 		w.rest.Finish()
+	}
+}
+
+// closeFiles finishes the files of the partitions before end.
+func (w *Writer) closeFiles(end int) {
+	for ; w.closed < end; w.closed++ {
+		w.task.CheckCancelled()
+		f := &w.open[w.closed]
+		fault.Check(f.rows.Close())
+		w.Files[w.closed].File, f.rows = fault.Must(f.bytes.Finish()), nil
 	}
 }
 

@@ -12,6 +12,9 @@ type Counters struct {
 	Stages []StageCounters // one for each of the job's
 	// Malformed counts the fields made NULL and the lines skipped under the skep.malformed property.
 	Malformed int64
+	// Attempts is every run of a task, in the order in which they ended.
+	Attempts     []Attempt
+	BytesSpilled int64
 }
 
 // StageCounters is what a stage's committed tasks did.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/skepdb/skep/exec/job"
 	"github.com/skepdb/skep/exec/operator"
+	"github.com/skepdb/skep/exec/spill"
 	"github.com/skepdb/skep/internal/hashtable"
 	"github.com/skepdb/skep/internal/types"
 	"github.com/skepdb/skep/internal/vector"
@@ -19,10 +20,10 @@ type Build struct {
 	indexes map[string]func() *hashtable.Index
 }
 
-// NewBuild returns the build side that is all the rows of the tables.
-func NewBuild(columns []*types.Type, tables []*vector.Table) *Build {
+// NewBuild returns the build side that is all the rows of the chunks.
+func NewBuild(columns []*types.Type, chunks spill.Chunks) *Build {
 	return &Build{
-		rows:    sync.OnceValue(func() *vector.Table { return vector.Concat(columns, tables) }),
+		rows:    operator.Once(func() *vector.Table { return vector.Concat(columns, chunks.Load()) }),
 		indexes: map[string]func() *hashtable.Index{},
 	}
 }
@@ -45,7 +46,7 @@ func (b *Build) index(keys *job.JoinKeys) (index func() *hashtable.Index, first 
 	if index = b.indexes[name]; index != nil {
 		return index, false
 	}
-	b.indexes[name] = sync.OnceValue(func() *hashtable.Index {
+	b.indexes[name] = operator.Once(func() *hashtable.Index {
 		rows := b.rows()
 		if len(keys.BuildKeys) == 0 {
 			return nil

@@ -30,6 +30,10 @@ type join struct {
 
 // New runs a Join step.
 func New(t *operator.Task, step *job.Join, build *Build, next operator.Operator) operator.Operator {
+	return newJoin(t, step, build, next)
+}
+
+func newJoin(t *operator.Task, step *job.Join, build *Build, next operator.Operator) *join {
 	j := &join{pairer: pairer{matcher: build.matcher(&step.JoinKeys), task: t}, step: step, next: next}
 	if step.Condition != nil {
 		j.condition = t.Predicate(step.Condition)
@@ -65,16 +69,20 @@ func (j *join) push(b *vector.Batch) bool {
 		j.rows = vector.Where(j.rows, j.matchedRows(b), false)
 		return operator.PushRows(j.next, &j.view, b, j.rows)
 	case job.Mark:
-		j.marks.Reset(types.Boolean, b.Len())
-		for row, matched := range j.matchedRows(b) {
-			j.marks.Ints()[row] = vector.Bit(matched)
-		}
-		j.marked.Reset(b.Len(), b.Width()+1, b)
-		j.marked.Set(b.Width(), &j.marks)
-		return j.next.Push(&j.marked)
+		return j.pushMarked(b, j.matchedRows(b))
 	}
 	j.matchBuild(b)
 	return j.build.Rows > 0
+}
+
+func (j *join) pushMarked(b *vector.Batch, flags []bool) bool {
+	j.marks.Reset(types.Boolean, b.Len())
+	for row, matched := range flags {
+		j.marks.Ints()[row] = vector.Bit(matched)
+	}
+	j.marked.Reset(b.Len(), b.Width()+1, b)
+	j.marked.Set(b.Width(), &j.marks)
+	return j.next.Push(&j.marked)
 }
 
 func (j *join) noteMatched(built []int32) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/skepdb/skep/exec/spill"
 	"github.com/skepdb/skep/internal/expr"
 	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/vector"
@@ -26,7 +27,11 @@ type Task struct {
 	Ctx context.Context
 	// InputRows is how many rows a reducer is given, for sizing what it builds.
 	InputRows int
-	cleanups  []func()
+	// Memory is the most bytes that each operator may hold. What is beyond that goes to Spill.
+	Memory   int64
+	Spill    *spill.Folder
+	Pulse    *Pulse
+	cleanups []func()
 }
 
 // CheckCancelled raises if the job has been cancelled. Every Push between operators checks, so only

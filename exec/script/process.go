@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/skepdb/skep/exec/job"
+	"github.com/skepdb/skep/exec/operator"
 )
 
 const (
@@ -28,6 +29,7 @@ const (
 type process struct {
 	input  io.WriteCloser
 	output io.Reader
+	ended  error // why the output has
 	// wait closes the pipes once the program has ended, and says why it failed. It may be called again.
 	wait func() error
 }
@@ -69,11 +71,29 @@ func startProcess(ctx context.Context, step *job.Script) (p *process, err error)
 	p.wait = sync.OnceValue(func() error {
 		defer remove()
 		if err := cmd.Wait(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+			if state := cmd.ProcessState; state != nil && !state.Exited() {
+				err = fmt.Errorf("%w (%w)", err, operator.ErrCrashed)
+			}
 			return fmt.Errorf("the script '%s' failed with %w%s", step.Command, err, &complaints)
 		}
 		return nil
 	})
 	return p, cmd.Start()
+}
+
+// Read reads the program's output. A crash is an error in place of its end, since the last line may be cut short.
+func (p *process) Read(data []byte) (int, error) {
+	if p.ended != nil {
+		return 0, p.ended
+	}
+	n, err := p.output.Read(data)
+	if errors.Is(err, io.EOF) {
+		if failure := p.wait(); errors.Is(failure, operator.ErrCrashed) {
+			err = failure
+		}
+	}
+	p.ended = err
+	return n, err
 }
 
 // split cuts a command as Hive does: at spaces and at quotes, which it drops. There is no shell, and no escape.

@@ -85,6 +85,9 @@ func (s *script) start() {
 	reading.Go(func() {
 		defer close(batches)
 		s.readErr = fault.Catch(func() { s.read(ctx, batches) })
+		if errors.Is(s.process.ended, operator.ErrCrashed) {
+			s.readErr = s.process.ended
+		}
 	})
 }
 
@@ -136,7 +139,7 @@ func (s *script) read(ctx context.Context, batches chan<- *vector.Batch) {
 	for i := range s.step.Out.Columns {
 		scan.Columns = append(scan.Columns, i)
 	}
-	reader := fault.Must(text.NewReader(s.outputSpec(), s.process.output, "the output of the script '"+s.step.Command+"'", scan))
+	reader := fault.Must(text.NewReader(s.outputSpec(), s.process, "the output of the script '"+s.step.Command+"'", scan))
 	defer reader.Close()
 	for {
 		b, err := reader.Next()

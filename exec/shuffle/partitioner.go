@@ -2,10 +2,13 @@ package shuffle
 
 import (
 	"iter"
+	"math/bits"
 	"slices"
 
 	"github.com/skepdb/skep/exec/job"
+	"github.com/skepdb/skep/exec/operator"
 	"github.com/skepdb/skep/exec/sorting"
+	"github.com/skepdb/skep/internal/expr"
 	"github.com/skepdb/skep/internal/hashtable"
 	"github.com/skepdb/skep/internal/hivehash"
 	"github.com/skepdb/skep/internal/vector"
@@ -64,6 +67,20 @@ func NewPartitioner(step *job.Shuffle, n int, ranges func() *sorting.Ranges) Par
 		hash(hashes, keys)
 		for i, h := range hashes {
 			partitions[i] = int32(hivehash.Bucket(h, n))
+		}
+	}
+}
+
+// Rehash divides rows that ByHash, and Rehash at every lesser depth, have sent to one partition.
+func Rehash(keys []*expr.Expr, n, depth int) Partitioner {
+	const odd = 0x9e3779b97f4a7c15
+	var hasher hashtable.Hasher
+	var columns []*vector.Vector
+	return func(b *vector.Batch, partitions []int32) {
+		columns = operator.Encoded(columns, b, keys)
+		for i, hash := range hasher.Hash(columns, b.Len())[:len(partitions)] {
+			high, low := bits.Mul64(hash+uint64(depth)*odd, odd)
+			partitions[i] = int32((high ^ low) * odd >> 32 * uint64(n) >> 32)
 		}
 	}
 }

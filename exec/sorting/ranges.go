@@ -2,11 +2,15 @@ package sorting
 
 import (
 	"github.com/skepdb/skep/exec/job"
+	"github.com/skepdb/skep/exec/spill"
 	"github.com/skepdb/skep/internal/vector"
 )
 
 // samplesPerRange evens the ranges out to within about a fifth of their size.
 const samplesPerRange = 32
+
+// chunksPerRange does as much for input that is nearly sorted, whose chunks each lie in one range.
+const chunksPerRange = 3
 
 // Ranges cuts the order of some keys into parts of about equal size. It never changes.
 type Ranges struct {
@@ -34,6 +38,17 @@ func NewRanges(tables []*vector.Table, keys []job.SortKey, n int) *Ranges {
 	r.prefixes = make([]int64, len(ends))
 	Prefixes(r.prefixes, keys[0], r.bounds[0])
 	return r
+}
+
+// Sample returns tables for NewRanges. Of rows that have been spilled it reads only some, from evenly spaced chunks.
+func Sample(chunks spill.Chunks, ranges int) (tables []*vector.Table) {
+	if !chunks.Spilled() {
+		return chunks.Load()
+	}
+	for i := 0; i < len(chunks); i += max(len(chunks)/(chunksPerRange*ranges), 1) {
+		tables = append(tables, sampleRows(chunks[i:i+1].Load(), samplesPerRange))
+	}
+	return tables
 }
 
 func sampleRows(tables []*vector.Table, wanted int) (sample *vector.Table) {

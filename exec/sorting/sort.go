@@ -13,10 +13,9 @@ import (
 const trimRows = 1024
 
 type sortOperator struct {
-	task *operator.Task
+	*Sorter
 	step *job.Sort
 	next operator.Operator
-	rows *vector.Table
 	// contends passes the rows that may still be among the first, once there are enough to tell.
 	contends expr.Predicate
 	view     vector.View
@@ -24,7 +23,7 @@ type sortOperator struct {
 
 // NewSort runs a Sort step.
 func NewSort(t *operator.Task, step *job.Sort, next operator.Operator) operator.Operator {
-	return &sortOperator{task: t, step: step, next: next}
+	return &sortOperator{Sorter: NewSorter(t, step.Keys, nil), step: step, next: next}
 }
 
 func (s *sortOperator) Push(b *vector.Batch) bool {
@@ -38,10 +37,7 @@ func (s *sortOperator) Push(b *vector.Batch) bool {
 		}
 		b = s.view.Of(b, rows)
 	}
-	if s.rows == nil {
-		s.rows = vector.NewTable(b.Types())
-	}
-	s.rows.Append(b, nil)
+	s.Sorter.Push(b)
 	if limit := s.step.Limit; limit != job.NoLimit && int64(s.rows.Rows)-limit > max(limit, trimRows) {
 		s.trim()
 	}
@@ -79,12 +75,10 @@ func (s *sortOperator) notAfter(key job.SortKey, bound *expr.Expr) *expr.Expr {
 }
 
 func (s *sortOperator) Finish() {
-	if s.rows != nil {
-		order := Order(s.rows, s.step.Keys)
-		if s.step.Limit != job.NoLimit {
-			order = order[:min(int64(len(order)), s.step.Limit)]
-		}
-		operator.PushPicked(s.next, s.rows, order)
+	next := s.next
+	if s.step.Limit != job.NoLimit {
+		next = operator.NewLimit(&job.Limit{Count: s.step.Limit}, next)
 	}
+	s.Drain(next)
 	s.next.Finish()
 }

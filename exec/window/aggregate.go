@@ -89,6 +89,9 @@ func addsUp(call *expr.Expr, args []*vector.Vector) bool {
 // differences counts or sums by subtracting running totals. It returns false if those might not fit in a word.
 func differences(sums bool, starts, ends []int32, args []*vector.Vector, out *vector.Vector) bool {
 	n, results := len(starts), out.Ints()
+	if len(args) > 0 {
+		n = args[0].Len()
+	}
 	if sums && simd.Magnitude(args[0].Ints()) >= 1e18/int64(n) {
 		return false
 	}

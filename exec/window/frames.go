@@ -100,10 +100,10 @@ func (f *framed) edges(offset int64, after int, unbounded bool) []int32 {
 	case offset == 0 || !hasDistances(f.keys[0].Column.Type):
 		spread(f.Peers())
 	default:
-		compare := f.distances(offset)
+		compare, v := distances(f.keys[0], offset), f.sorted(f.keys[0].Column)
 		for i, end := range f.partitions[1:] {
 			for edge, row := f.partitions[i], f.partitions[i]; row < end; row++ {
-				for edge < end && compare(int(edge), int(row)) < after {
+				for edge < end && compare(v, int(edge), v, int(row)) < after {
 					edge++
 				}
 				edges[row] = edge
@@ -115,29 +115,28 @@ func (f *framed) edges(offset int64, after int, unbounded bool) []int32 {
 
 func hasDistances(t *types.Type) bool { return t.IsNumeric() || t.IsTemporal() }
 
-// distances returns what orders row i against the place that is offset further on than row j.
+// distances returns what orders row i of v against the place that is offset further on than row j of w.
 // The unit is a day for dates and a second for timestamps. As in Hive, NULLs are peers, and so not at the offset.
-func (f *framed) distances(offset int64) func(i, j int) int {
-	key := f.keys[0]
-	v, scale, direction := f.sorted(key.Column), key.Column.Type.Scale, 1
+func distances(key job.SortKey, offset int64) func(v *vector.Vector, i int, w *vector.Vector, j int) int {
+	scale, direction := key.Column.Type.Scale, 1
 	if key.Descending {
 		offset, direction = -offset, -1
 	}
-	if v.Type.Kind == types.KindTimestamp {
+	if key.Column.Type.Kind == types.KindTimestamp {
 		scale = 9
 	}
 	shift, fits := decimal.Rescale(int128.From(offset), 0, scale)
-	return func(i, j int) int {
-		switch a, b := v.IsNull(i), v.IsNull(j); {
+	return func(v *vector.Vector, i int, w *vector.Vector, j int) int {
+		switch a, b := v.IsNull(i), w.IsNull(j); {
 		case a && b:
 			return cmp.Compare(0, offset) * direction
 		case a || b:
 			return int(vector.Bit(b)-vector.Bit(a)) * int(2*vector.Bit(key.NullsFirst)-1)
 		case v.Type.IsFloating():
-			return direction * cmp.Compare(v.Floats()[i], v.Floats()[j]+float64(offset))
+			return direction * cmp.Compare(v.Floats()[i], w.Floats()[j]+float64(offset))
 		case !fits:
 			return direction * cmp.Compare(0, offset)
 		}
-		return direction * v.Wide(i).Sub(v.Wide(j)).Compare(shift)
+		return direction * v.Wide(i).Sub(w.Wide(j)).Compare(shift)
 	}
 }

@@ -79,10 +79,18 @@ func parents(n int) []int32 {
 
 // segments computes any aggregate by merging, for each frame, the partial results of its segments.
 func segments(t *operator.Task, f *function.Aggregate, starts, ends []int32, args []*vector.Vector, out *vector.Vector) {
-	n := len(starts)
+	mergeSegments(t, f, starts, ends, rowStates(f, args, len(starts)), out)
+}
+
+func rowStates(f *function.Aggregate, args []*vector.Vector, n int) []*vector.Vector {
 	rows := newAccumulator(f, n)
 	rows.Add(vector.Sequence(nil, 0, n), args)
-	tree := [][]*vector.Vector{states(f, rows, n)}
+	return states(f, rows, n)
+}
+
+// mergeSegments is segments for frames over the given partial results.
+func mergeSegments(t *operator.Task, f *function.Aggregate, starts, ends []int32, leaves []*vector.Vector, out *vector.Vector) {
+	n, tree := leaves[0].Len(), [][]*vector.Vector{leaves}
 	for levels := levelsFor(starts, ends); len(tree) < levels; n = (n + 1) / 2 {
 		level := newAccumulator(f, (n+1)/2)
 		level.Merge(parents(n), tree[len(tree)-1])

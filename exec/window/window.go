@@ -17,6 +17,12 @@ import (
 // sortedPartitions is the most partitions that come out in the order of their keys, as all do in Hive.
 const sortedPartitions = vector.BatchRows
 
+// A window needs layoutBytes for each row to sort it, and callBytes for each call's arguments, frames and results.
+const (
+	layoutBytes = 40
+	callBytes   = 24
+)
+
 type window struct {
 	task *operator.Task
 	step *job.Window
@@ -24,7 +30,8 @@ type window struct {
 
 	rows       *vector.Table
 	partitions partitioner
-	ids        []int32 // each row's partition
+	ids        []int32         // each row's partition
+	sorter     *sorting.Sorter // takes the rows over once they do not fit
 }
 
 // New runs a Window step.
@@ -78,18 +85,33 @@ func (p *partitioner) ranks() []int32 {
 }
 
 func (w *window) Push(b *vector.Batch) bool {
+	if w.sorter != nil {
+		return w.sorter.Push(b)
+	}
 	if w.rows == nil {
 		w.rows = vector.NewTable(b.Types())
 	}
 	w.ids = vector.Extend(w.ids, b.Len())
 	w.partitions.number(b, w.ids[w.rows.Rows:])
-	w.rows.Append(b, nil)
+	if w.rows.Append(b, nil); !w.fits(w.rows) {
+		w.sorter = sorting.NewSorter(w.task, append(job.Ascending(w.step.Partition), w.step.Order...), w.rows)
+		w.rows, w.ids, w.partitions = nil, nil, partitioner{}
+	}
 	return true
+}
+
+func (w *window) fits(rows *vector.Table) bool {
+	return w.task.Fits(int64(rows.Size()), rows.Rows, layoutBytes+callBytes*len(w.step.Calls))
 }
 
 func (w *window) Finish() {
 	if w.rows != nil {
 		w.push(w.sort())
+	} else if w.sorter != nil {
+		sorted := &sortedWindow{window: w, keys: job.Ascending(w.step.Partition)}
+		if w.sorter.Drain(operator.Func(sorted.Push)) {
+			sorted.flush()
+		}
 	}
 	w.next.Finish()
 }
@@ -138,22 +160,23 @@ func (w *window) contenders() []int32 {
 	return l.keeps(nil, w.ids)
 }
 
-func (w *window) push(l *layout) {
+func (w *window) push(l *layout) bool {
 	results := &vector.Table{Rows: len(l.order)}
 	for _, call := range w.step.Calls {
 		w.task.CheckCancelled()
 		results.Columns = append(results.Columns, w.compute(call, &framed{layout: l, options: call.WindowOptions}))
 	}
-	picked, start := vector.Selection{Source: w.rows}, 0
+	picked, start := vector.Selection{Source: l.rows}, 0
 	var cursor vector.Cursor
 	var b vector.Batch
 	for picked.Rows = range slices.Chunk(l.order, vector.BatchRows) {
-		end, width := start+len(picked.Rows), len(w.rows.Columns)
+		end, width := start+len(picked.Rows), len(l.rows.Columns)
 		b.Reset(end-start, width+len(results.Columns), &operator.Beside{Left: &picked, Right: cursor.At(results, start, end), Width: width})
 		if start = end; !w.next.Push(&b) {
-			return
+			return false
 		}
 	}
+	return true
 }
 
 func (w *window) compute(call job.WindowCall, rows *framed) *vector.Vector {

@@ -107,7 +107,15 @@ type Window struct {
 	Signature
 	// Compute fills out, which arrives Reset, for whole partitions of rows. The arguments are flat and in the window's order.
 	Compute func(rows WindowRows, args []*vector.Vector, out *vector.Vector)
+	// The rest serves partitions that do not fit in memory. At is set if the result depends only on the row's
+	// place, and Reach if only on so many rows either way. With neither, it is the value of some row of the frame.
+	At    func(Place) float64
+	Reach *int
 }
+
+// Place is where a row stands in its partition of Total rows, from 0. Its peers are the rows from
+// Before up to Through, and Runs other runs of peers come before them.
+type Place struct{ Row, Runs, Before, Through, Total int }
 
 // WindowRows says how the rows of a window function's arguments belong together.
 type WindowRows interface {

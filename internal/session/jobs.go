@@ -12,6 +12,7 @@ import (
 	"github.com/skepdb/skep/internal/expr"
 	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/function"
+	"github.com/skepdb/skep/internal/memory"
 	"github.com/skepdb/skep/internal/session/ddl"
 	"github.com/skepdb/skep/internal/session/publish"
 	"github.com/skepdb/skep/internal/session/report"
@@ -55,7 +56,10 @@ func (s *statement) plan(tree ast.Statement, insert *publish.Insert) *job.Job {
 
 // start starts a job, which the caller must finish.
 func (s *statement) start(j *job.Job) *exec.Run {
-	runner := &exec.Runner{Store: s.Catalog.Store(), Functions: s.Functions, Workers: s.Settings.Number(settings.Workers)}
+	runner := &exec.Runner{
+		Store: s.Catalog.Store(), Functions: s.Functions,
+		Workers: s.Settings.Number(settings.Workers), Memory: memory.Budget(s.Settings.Size(settings.Memory)),
+	}
 	run := runner.Start(s.Context, j)
 	s.session.running.Store(run)
 	return run

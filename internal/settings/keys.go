@@ -7,6 +7,7 @@ import (
 
 	"github.com/skepdb/skep/catalog"
 	"github.com/skepdb/skep/dfs"
+	"github.com/skepdb/skep/internal/memory"
 )
 
 // Key is a setting that has an effect.
@@ -136,6 +137,8 @@ func (s *Settings) fallback(key Key) (string, bool) {
 	switch key {
 	case Workers:
 		return strconv.Itoa(runtime.GOMAXPROCS(0)), true
+	case Memory:
+		return strconv.FormatInt(int64(memory.Default()), 10), true
 	case GroupByPosition:
 		return strconv.FormatBool(!s.Flag(Lenient)), true
 	}

@@ -55,7 +55,7 @@ func bindShift(direction int) func(*function.Call) (*function.Window, error) {
 				}
 			}
 		}
-		return &function.Window{Signature: function.Signature{Params: []*types.Type{t, nil, t}[:len(c.Args)], Result: t}, Compute: compute}, err
+		return &function.Window{Signature: function.Signature{Params: []*types.Type{t, nil, t}[:len(c.Args)], Result: t}, Compute: compute, Reach: &distance}, err
 	}
 }
 

@@ -14,13 +14,13 @@ func Families() []function.Family {
 	return []function.Family{{Title: "Window", Functions: []function.Function{
 		{Name: "row_number", Usage: "row_number()", Help: "The row's position in its partition, from 1.", Window: bindRowNumber},
 		ranking("rank", "One more than the number of rows before the row and its peers.", types.Int,
-			func(p place) float64 { return float64(p.before + 1) }),
+			func(p function.Place) float64 { return float64(p.Before + 1) }),
 		ranking("dense_rank", "One more than the number of distinct values of the order before the row's.", types.Int,
-			func(p place) float64 { return float64(p.runs + 1) }),
+			func(p function.Place) float64 { return float64(p.Runs + 1) }),
 		ranking("percent_rank", "(rank - 1) / (rows in the partition - 1), or 0 for a single row.", types.Double,
-			func(p place) float64 { return float64(p.before) / float64(max(p.total-1, 1)) }),
+			func(p function.Place) float64 { return float64(p.Before) / float64(max(p.Total-1, 1)) }),
 		ranking("cume_dist", "The share of the partition's rows that come before the row or are its peers.", types.Double,
-			func(p place) float64 { return float64(p.through) / float64(p.total) }),
+			func(p function.Place) float64 { return float64(p.Through) / float64(p.Total) }),
 		{Name: "ntile", Usage: "ntile(n)", Help: "Which of n nearly equal parts of its partition the row is in, from 1.", Window: bindNtile},
 		{Name: "lead", Usage: "lead(x[, n[, default]])", Help: "x of the row n (or 1) rows later in the partition, or else default.", Window: bindShift(1)},
 		{Name: "lag", Usage: "lag(x[, n[, default]])", Help: "x of the row n (or 1) rows earlier in the partition, or else default.", Window: bindShift(-1)},
@@ -45,19 +45,17 @@ func bindRowNumber(c *function.Call) (*function.Window, error) {
 				}
 			})
 		},
+		At: func(p function.Place) float64 { return float64(p.Row + 1) },
 	}, c.CheckCount(0, 0)
 }
 
-// place is where a run of peers stands in its partition, in rows but for the runs before it.
-type place struct{ runs, before, through, total int }
-
 // ranking defines a function of a row's place. As in Hive, it takes any arguments and ignores them.
-func ranking(name, help string, result *types.Type, rank func(place) float64) function.Function {
+func ranking(name, help string, result *types.Type, rank func(function.Place) float64) function.Function {
 	compute := func(rows function.WindowRows, _ []*vector.Vector, out *vector.Vector) {
 		peers := rows.Peers()
 		eachRange(rows.Partitions(), func(start, end int) {
 			for runs := 0; int(peers[0]) < end; runs, peers = runs+1, peers[1:] {
-				value := rank(place{runs, int(peers[0]) - start, int(peers[1]) - start, end - start})
+				value := rank(function.Place{Runs: runs, Before: int(peers[0]) - start, Through: int(peers[1]) - start, Total: end - start})
 				for i := peers[0]; i < peers[1]; i++ {
 					if result == types.Double {
 						out.Floats()[i] = value
@@ -69,7 +67,7 @@ func ranking(name, help string, result *types.Type, rank func(place) float64) fu
 		})
 	}
 	return function.Function{Name: name, Usage: name + "()", Help: help, Window: func(*function.Call) (*function.Window, error) {
-		return &function.Window{Signature: function.Signature{Result: result}, Compute: compute}, nil
+		return &function.Window{Signature: function.Signature{Result: result}, Compute: compute, At: rank}, nil
 	}}
 }
 
@@ -98,6 +96,13 @@ func bindNtile(c *function.Call) (*function.Window, error) {
 					start += n
 				}
 			})
+		},
+		At: func(p function.Place) float64 {
+			size, larger := p.Total/parts, p.Total%parts
+			if p.Row < larger*(size+1) {
+				return float64(p.Row/(size+1) + 1)
+			}
+			return float64((p.Row-larger)/size + 1)
 		},
 	}, err
 }
