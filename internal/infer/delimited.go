@@ -75,7 +75,10 @@ func (f *fieldSurveyor) noteLastRow(s *source, batch *vector.Batch) {
 }
 
 func isTotalLabel(value string) bool {
-	switch strings.ToLower(strings.TrimRight(value, ": ")) {
+	if remark := strings.IndexAny(value, ":(0123456789"); remark >= 0 {
+		value = value[:remark] // as in Total (12 items), or Total 2026
+	}
+	switch strings.ToLower(strings.TrimSpace(value)) {
 	case "total", "totals", "grand total", "sum", "summe", "gesamt", "gesamtergebnis", "totaal", "totale", "total général":
 		return true
 	}
@@ -84,7 +87,7 @@ func isTotalLabel(value string) bool {
 
 // refuseTotals stops at a last row that would double every sum.
 func refuseTotals(s *source, last lastRow) {
-	if sums := last.row.count(func(value string) bool { return classOf(value) == number }); sums > 0 && sums == last.row.filled()-1 && !s.labelsTotals {
+	if slices.ContainsFunc(last.row, func(value string) bool { return classOf(value) == number }) && !s.labelsTotals {
 		fault.Raisef("%s: %q may be a row of totals, not of data; add OPTIONS ('footer'='1') to leave it out, or ('footer'='0') to keep it",
 			s.locate(last.offset), strings.Join(last.row, s.delimiter))
 	}
@@ -126,7 +129,7 @@ func (in *inference) delimitedColumns() []types.Field {
 		}
 		positions := make([]string, len(s.fields))
 		for i, field := range s.fields {
-			if positions[i] = "-1"; i < s.named || i < s.headed && all.evidence(s, i).classes != 0 {
+			if positions[i] = "-1"; i < s.named || i < s.headed && !all.evidence(s, i).isEmpty() {
 				positions[i] = strconv.Itoa(table.add(field.Name))
 				groups[s.delimiter].evidence[field.Name] = all.evidence(s, i)
 			}

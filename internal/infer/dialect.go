@@ -175,6 +175,9 @@ func (s *source) recognizeDelimited(sample []byte, whole bool, formatName string
 	if s.kind == empty && (!whole || r.unsound > 0) {
 		fault.Raisef("%s has no whole row near its start; a quote may be left open, or check the options 'skip' and 'quote'", s)
 	}
+	if s.header > 0 && s.named > 1 { // a lone name may well be a value too
+		s.spec.Properties[serde.HeaderLine] = recordAt(serde.QuotingOf(r.properties()), sample, s.skip)
+	}
 	s.skip += skipped
 	s.spec.Properties["skip.header.line.count"] = strconv.Itoa(s.skip + s.header)
 	s.spec.Properties["skip.footer.line.count"] = o["footer"]
@@ -183,6 +186,14 @@ func (s *source) recognizeDelimited(sample []byte, whole bool, formatName string
 	if s.header != 1 {
 		s.found["header"] = cmp.Or(o["header"], "false")
 	}
+}
+
+// recordAt returns the text of the record that comes after n others.
+func recordAt(q serde.Quoting, text []byte, n int) string {
+	for range n {
+		text = afterRecord(q, text)
+	}
+	return string(bytes.TrimRight(text[:len(text)-len(afterRecord(q, text))], "\r\n"))
 }
 
 func afterRecord(q serde.Quoting, text []byte) []byte {

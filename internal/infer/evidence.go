@@ -20,6 +20,7 @@ const (
 	date
 	code // digits that are no quantity, such as 00501
 	word
+	gap // n/a and its like, which is NULL in a column of any other type, and so none of its classes
 )
 
 // evidence is what a column's values show. The order in which they come makes no difference to its type.
@@ -29,6 +30,8 @@ type evidence struct {
 	dates   dates
 	// doubt is the first value that can be read in two ways.
 	doubt *witness
+	// gap is the first value of that class.
+	gap *witness
 	// misfit is the first value that made the column text, and fits and misfits count values until the survey gives it up.
 	misfit        *witness
 	fits, misfits int
@@ -57,6 +60,8 @@ func newEvidence(o options) *evidence {
 	return e
 }
 
+func (e *evidence) isEmpty() bool { return e.classes == 0 && e.gap == nil }
+
 // isText reports whether no further value can change the verdict.
 func (e *evidence) isText() bool {
 	return e.classes&(code|word) != 0 || bits.OnesCount8(uint8(e.classes)) > 1 || e.numbers.failed() || e.dates.failed == [2]bool{true, true}
@@ -66,7 +71,7 @@ func (e *evidence) merge(other *evidence) {
 	e.classes |= other.classes
 	e.numbers.merge(&other.numbers)
 	e.dates.merge(&other.dates)
-	e.doubt, e.misfit = earlier(e.doubt, other.doubt), earlier(e.misfit, other.misfit)
+	e.doubt, e.gap, e.misfit = earlier(e.doubt, other.doubt), earlier(e.gap, other.gap), earlier(e.misfit, other.misfit)
 	e.fits, e.misfits = e.fits+other.fits, e.misfits+other.misfits
 }
 
@@ -105,7 +110,11 @@ func (o *observer) observe(e *evidence, value []byte) {
 	if doubtful && e.doubt == nil {
 		e.doubt = o.witness(value)
 	}
-	if misfit := c == word || c == code || !wasText && e.isText(); misfit {
+	if c == gap {
+		if e.gap == nil {
+			e.gap = o.witness(value)
+		}
+	} else if misfit := c == word || c == code || !wasText && e.isText(); misfit {
 		if e.misfits++; e.misfit == nil && c != code {
 			e.misfit = o.witness(value)
 		}
@@ -127,6 +136,9 @@ func (o *observer) classify(e *evidence, value []byte) (c class, doubtful bool) 
 	}
 	if c == 0 {
 		c, doubtful = o.date(&e.dates, value)
+	}
+	if c == 0 && literal.IsMissing(value) {
+		return gap, false
 	}
 	if c == 0 {
 		if c = word; bytes.EqualFold(value, []byte("true")) || bytes.EqualFold(value, []byte("false")) {

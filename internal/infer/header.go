@@ -177,11 +177,11 @@ func isYear(value string) bool {
 
 // refuseUnits stops at a row of units below the header, which would count as a row and turn numbers into text.
 func (s *source) refuseUnits(below, body []row) {
-	if len(body) < 3 || !below[0].isWords() {
+	if len(body) < 3 || !below[0].isWords() || !slices.ContainsFunc(below[0], func(value string) bool { return classOf(value) == word }) {
 		return
 	}
 	for i, value := range below[0] {
-		if class := columnClass(body[1:], i); value != "" && (class&word != 0 || class == 0) && !strings.ContainsAny(value[:1], "([-") {
+		if class := columnClass(body[1:], i); classOf(value) == word && (class&word != 0 || class == 0) && !strings.ContainsAny(value[:1], "([-") {
 			return
 		}
 	}

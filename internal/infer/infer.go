@@ -47,6 +47,8 @@ type Table struct {
 	plan.Table
 	// Options is what was inferred or given, as far as it is the same for all the files.
 	Options map[string]string
+	// Doubts says, by name, why some columns cannot be read without an option.
+	Doubts map[string]string
 
 	given map[string]string
 	files []dfs.File
@@ -57,11 +59,12 @@ type inference struct {
 	Request
 	options options
 	sources []*source
+	doubts  map[string]string
 }
 
 // Table returns the table that a path stands for.
 func (s *Session) Table(r Request) (table *Table, err error) {
-	in := &inference{Request: r}
+	in := &inference{Request: r, doubts: map[string]string{}}
 	err = fault.Catch(func() {
 		in.options = parseOptions(r.Options)
 		files, root := s.find(r)
@@ -98,7 +101,7 @@ func (in *inference) table(files []dfs.File, root dfs.Path) *Table {
 			fault.Raisef("%s is %s, but %s is %s; pick files of one kind with a pattern, such as '*.csv'", first, first.kind, s, s.kind)
 		}
 	}
-	table := &Table{Table: plan.Table{Name: in.Path}, Options: map[string]string{}}
+	table := &Table{Table: plan.Table{Name: in.Path}, Options: map[string]string{}, Doubts: in.doubts}
 	switch first.kind {
 	case delimited:
 		table.Columns = in.delimitedColumns()

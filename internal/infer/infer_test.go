@@ -185,6 +185,16 @@ func TestOneFile(t *testing.T) {
 			"a string|b string|c string|d string\n123456789012345678901|+4930123456|1.2.10|555 123 456"},
 		{"two currencies", "a,b\n$1,1\n€2,2\n", nil, "a string|b bigint\n$1|1\n€2|2"},
 		{"null", "a,b\nn/a,1\n2,2\n", options{"null": "n/a"}, "a bigint|b bigint\nNULL|1\n2|2"},
+		{"missing values", "n,d,b,s,t\n1.5,N/A,true,NA,-\n-,31/01/2026,n/a,EU,-\n#N/A,NULL,?,n/a,-\n", nil,
+			"n decimal(18,1)|d date|b boolean|s string|t string\n1.5|NULL|true|NA|-\nNULL|2026-01-31|NULL|EU|-\nNULL|NULL|NULL|n/a|-"},
+		{"missing values first", "a;b\n-;n.a.\n1;2,5\n3;4\n", nil, "a bigint|b decimal(18,1)\nNULL|NULL\n1|2.5\n3|4.0"},
+		{"missing values kept", "a,b\nn/a,1\n2,2\n", options{"type.a": "string"}, "a string|b bigint\nn/a|1\n2|2"},
+		{"missing values in JSON", `{"a":"n/a","l":["-",1]}` + "\n" + `{"a":2}`, nil, "a bigint|l array<string>\n" + `NULL|["-","1"]` + "\n2|NULL"},
+		{"quoted codes in JSON", `{"a":"007","b":"-007","c":"12e3","d":"+1","e":"-0.5"}`, nil, "a string|b string|c string|d string|e decimal(18,1)\n007|-007|12e3|+1|-0.5"},
+		{"files joined by cat", "a,b\r\n1,x\r\na,b\r\n2,a\r\n\ufeffa,b\r\n3,b\r\na,b", nil, "a bigint|b string\n1|x\n2|a\n3|b"},
+		{"row that starts like the header", "a,b\nx,1\na,b2\n", nil, "a string|b string\nx|1\na|b2"},
+		{"totals with a remark", "a,b,c\nx,EUR,1\ny,EUR,2\nTotal (2 items),EUR,3\n", nil, "error: may be a row of totals"},
+		{"name that starts like a total", "a,b\nx,1\nTotal Energies,2\n", nil, "a string|b bigint\nx|1\nTotal Energies|2"},
 		{"type", "a,b\n1,007\n", options{"type.a": "string", "type.b": "int"}, "a string|b int\n1|7"},
 		{"date pattern", "a,b\n20260131,1\n", options{"date_format.a": "yyyyMMdd"}, "a date|b bigint\n2026-01-31|1"},
 		{"doubtful date", "n,d\n1,01/01/2026\n2,03/04/2026\n", nil, `error: line 3, column d: no value shows whether "03/04/2026" has its day or its month first; add OPTIONS ('date_order'=`},
@@ -216,6 +226,23 @@ func TestOneFile(t *testing.T) {
 	}
 }
 
+func TestDoubtStopsOnlyItsColumn(t *testing.T) {
+	f := newFixture(t, "a.csv", "n;d;x\n7;03/04/2026;1.234\n")
+	table := fault.Must(f.infer("a.csv", nil))
+	if len(table.Doubts) != 2 || table.Doubts["n"] != "" || table.Options["decimal"]+table.Options["date_order"] != "" {
+		t.Errorf("doubts %v, options %v", table.Doubts, table.Options)
+	}
+	spec, files, err := table.Storage.Files(0)
+	fault.Check(err)
+	file, closer := formats.OpenFile(f.catalog.Store(), files[0])
+	defer closer.Close()
+	r := fault.Must(formats.Open(spec, file, format.Scan{Length: file.Size, Columns: []int{0}}))
+	defer r.Close()
+	if n := fault.Must(r.Next()).Column(0).Ints()[0]; n != 7 {
+		t.Errorf("n is %d", n)
+	}
+}
+
 func TestLateValuesWiden(t *testing.T) {
 	// The file is several splits long.
 	text := "a,b,c,d,e,f,g,h\n" + strings.Repeat("12,1.5,12,12,2026-01-02,true,1.5,\""+strings.Repeat("x", 200)+"\ny\"\n", 20_000)
@@ -240,6 +267,7 @@ func TestSeveralFiles(t *testing.T) {
 		"t/_SUCCESS", "no", "t/.hidden/3.csv", "no", "u/1.csv", "a\n1\n", "u/_2.csv", "a\n2\n", "u/notes.txt", "hello\n")
 	f.expect("t", nil, "a decimal(20,1)|b string|c string|y bigint|k string\n1.0|x|NULL|1|a/b\n2.5|NULL|z|2|NULL")
 	f.expect("u/*.csv", nil, "a bigint\n1")
+	newFixture(t, "k=1/a", "a\n1\n", "k=NA/a", "a\n2\n").expect(".", nil, "a bigint|k string\n1|1\n2|NA")
 	f.expect("u", nil, "error: have no column in common")
 	f.write("u/1.csv", "a\n1.5\n")
 	f.expect("u/*.csv", nil, "a decimal(18,1)\n1.5")

@@ -67,7 +67,9 @@ func (j *jsonSurveyor) walk(o *observer, s *shape, value []byte, depth int) bool
 	case value[0] == '"':
 		j.text = serde.AppendJSONText(j.text[:0], value)
 		s.quoted = true
-		o.observe(&s.evidence, j.text)
+		if o.observe(&s.evidence, j.text); s.classes == number && isQuotedCode(j.text) {
+			s.classes |= code
+		}
 	case len(value) > types.NarrowPrecision && len(bytes.Trim(value, "-0123456789")) == 0:
 		s.classes, s.numbers.sure = s.classes|number, true // without quotes, long digits are no code
 		s.numbers.readings[0].merge(extentOf(value))
@@ -75,6 +77,12 @@ func (j *jsonSurveyor) walk(o *observer, s *shape, value []byte, depth int) bool
 		o.observe(&s.evidence, value)
 	}
 	return true
+}
+
+// isQuotedCode reports whether a string that reads as a number has a spelling that the number would lose: +1, -007, 12e3.
+func isQuotedCode(text []byte) bool {
+	text = bytes.TrimSpace(text)
+	return bytes.ContainsAny(text, "+eE") || len(text) > 2 && string(text[:2]) == "-0" && text[2] != '.'
 }
 
 func (j *jsonSurveyor) walkMembers(o *observer, s *shape, value []byte, depth int) bool {

@@ -151,7 +151,7 @@ func (s *shape) scalars() *evidence {
 // typeOf is STRING, which takes any JSON as its text, wherever values are of different kinds.
 func (s *shape) typeOf() *types.Type {
 	switch {
-	case s.isText() || s.isNested() && (s.classes != 0 || s.quoted) || s.objects > 0 && s.element != nil:
+	case s.isText() || s.gap != nil || s.isNested() && (s.classes != 0 || s.quoted) || s.objects > 0 && s.element != nil:
 	case s.element != nil:
 		return types.Array(s.element.typeOf())
 	case s.objects > 0:

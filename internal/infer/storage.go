@@ -78,7 +78,9 @@ func (s *storage) column(key string, given *types.Type) *vector.Vector {
 	found, o := newShape(nil), newObserver()
 	for _, p := range s.parts {
 		if value, ok := p.values[key]; ok {
-			o.classify(&found.evidence, []byte(value))
+			if c, _ := o.classify(&found.evidence, []byte(value)); c == gap {
+				found.classes |= word // NULL has a folder of its own
+			}
 		}
 	}
 	t := cmp.Or(given, found.typeOf())

@@ -1,9 +1,11 @@
 package infer
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
+	"strings"
 
-	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/format/serde"
 	"github.com/skepdb/skep/internal/types"
 )
@@ -64,8 +66,9 @@ func (g *group) settle(name string) *types.Type {
 		g.properties[serde.DecimalOf+name], g.properties[serde.DateOrderOf+name] = g.in.options["decimal"], g.in.options["date_order"]
 	case e.isText():
 		g.explainText(name, e)
-	case e.classes == 0:
+	case e.isEmpty():
 		t = types.Void
+	case e.classes == 0:
 	case e.classes == boolean:
 		t = types.Boolean
 	case e.classes == number:
@@ -73,8 +76,8 @@ func (g *group) settle(name string) *types.Type {
 	default:
 		t = g.settleDates(name, e)
 	}
-	if given != nil {
-		return given
+	if t = cmp.Or(given, t); e.gap != nil && !t.IsBytes() {
+		g.in.Noticef("%s: column %s is %s, so %q is read as NULL (the option '%s%s'='string' keeps it)", g.in.nameOf(e.gap.source), name, t, e.gap.value, typeOf, name)
 	}
 	return t
 }
@@ -101,7 +104,7 @@ func (g *group) settleNumbers(name string, e *evidence, given bool) *types.Type 
 	if point == 1 || e.numbers.decorated {
 		g.properties[serde.DecimalOf+name] = points[point]
 	}
-	if t != types.String && only(g.points) != 1-point && g.points != [2]bool{true, true} && (e.doubt != nil || e.point() != undecided) {
+	if t != types.String && only(g.points) != 1-point && g.points != [2]bool{true, true} && (e.doubt != nil || e.point() != undecided) && g.in.doubts[name] == "" {
 		g.found["decimal"] = points[point]
 	}
 	return t
@@ -118,7 +121,7 @@ func (g *group) customaryPoint(name string, e *evidence) int {
 		return 0 // semicolons come from places with a decimal comma, and a plain 1.234 elsewhere from a program
 	}
 	g.refuse(name, e.doubt, "has a decimal separator or a thousands separator; add OPTIONS ('decimal'='.') or ('decimal'=',')")
-	return undecided
+	return 0
 }
 
 func (g *group) settleDates(name string, e *evidence) *types.Type {
@@ -136,8 +139,11 @@ func (g *group) settleDates(name string, e *evidence) *types.Type {
 	return e.dates.typeOf()
 }
 
+// refuse makes it an error to read a column. The others can still be read.
 func (g *group) refuse(name string, w *witness, question string) {
-	fault.Raisef("%s, column %s: no value shows whether %q %s", w.source.locate(w.offset), name, w.value, question)
+	place := strings.Replace(w.source.locate(w.offset), w.source.String(), g.in.nameOf(w.source), 1)
+	g.in.doubts[name] = fmt.Sprintf("no value shows whether %q %s", w.value, question)
+	g.properties[serde.DoubtOf+name] = fmt.Sprintf("%s, column %s: %s", place, name, g.in.doubts[name])
 }
 
 // apply completes the spec of one of the group's files.

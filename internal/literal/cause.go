@@ -18,14 +18,14 @@ func Cause(field []byte, t *types.Type, column string, firstLine bool) string {
 	switch {
 	case bytes.HasPrefix(field, []byte("\ufeff")):
 		return "it begins with a byte order mark; save the file as UTF-8 without one"
-	case isAnyWord(field, "na", "n/a", "#n/a", "none", "nil", "null", "nan", "-", "?", `\n`):
+	case IsMissing(field) || isWord(field, "nan"):
 		return fmt.Sprintf("it may stand for a missing value; if so, set the table property 'serialization.null.format'='%s'", field)
 	case column != "" && isWord(bytes.Trim(field, `"'`), column), firstLine && matches(`^["']?\pL[\pL\d_ ()./%-]*["']?$`, field):
-		return "this looks like a header line; set the table property 'skip.header.line.count'='1'"
+		return "this looks like a header line; set the table property 'skip.header.line.count' to its line number"
 	case matches(`^["']|["']$`, field):
 		return "it has quotes; read quoted fields with ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'"
 	}
-	if cause := causeForType(field, t); cause != "" {
+	if cause := causeForType(field, t, column); cause != "" {
 		return cause
 	}
 	if i := bytes.IndexAny(field, ",;|\t\x01"); i >= 0 {
@@ -34,12 +34,26 @@ func Cause(field []byte, t *types.Type, column string, firstLine bool) string {
 	return "check the column's type and the order of the columns, or declare the column STRING"
 }
 
-func causeForType(field []byte, t *types.Type) string {
+// IsMissing reports whether text is one of the ways in which people and programs write that there is no value.
+func IsMissing(text []byte) bool {
+	return isAnyWord(text, "na", "n/a", "n.a.", "#n/a", "none", "nil", "null", "-", "--", "–", "—", "?", `\n`)
+}
+
+const (
+	withThousands    = `^[-+]?[1-9]\d{0,2}([,' _]\d{2,3})*[,' _]\d{3}(\.\d*)?$`
+	withDecimalComma = `^[-+]?[\d. ]*\d,\d+$`
+)
+
+func causeForType(field []byte, t *types.Type, column string) string {
 	switch {
+	case t.IsNumeric() && matches(withThousands, field):
+		return "it has a thousands separator; name that in the table property 'skep.thousands.separator'"
+	case t.IsNumeric() && matches(withDecimalComma, field):
+		return "it has a decimal comma; set the table property 'skep.decimal.separator'=','"
 	case t.IsNumeric():
 		return NumberCause(field, t)
 	case t.IsTemporal():
-		return dateCause(field)
+		return dateCause(field, column)
 	case t.Kind == types.KindBoolean && !bytes.ContainsFunc(field, unicode.IsPunct):
 		return "a boolean is true or false, t or f, yes or no, or 1 or 0"
 	}
@@ -54,9 +68,9 @@ func NumberCause(text []byte, t *types.Type) string {
 		return "it has a fraction; use DECIMAL or DOUBLE"
 	case outcome != decimal.Malformed:
 		return fmt.Sprintf("it is out of range for %s; use a wider type", t)
-	case matches(`^[-+]?[1-9]\d{0,2}([,' _]\d{2,3})*[,' _]\d{3}(\.\d*)?$`, text):
+	case matches(withThousands, text):
 		return "it has a thousands separator; read it as STRING and remove that with replace()"
-	case matches(`^[-+]?[\d. ]*\d,\d+$`, text):
+	case matches(withDecimalComma, text):
 		return "it has a decimal comma; read it as STRING and change that to a point with replace()"
 	case matches(`^[-+(]?\p{Sc} ?-?[\d.,]+\)?$|^[-+]?[\d.,]+ ?[\p{Sc}%]$`, text):
 		return "it has a currency or percent sign; read it as STRING and remove that with replace()"
@@ -64,7 +78,7 @@ func NumberCause(text []byte, t *types.Type) string {
 	return ""
 }
 
-func dateCause(field []byte) string {
+func dateCause(field []byte, column string) string {
 	const parse = "; read it as STRING and convert it with from_unixtime(%s)"
 	switch _, spelled := parseMoment(field); {
 	case matches(`^\d{9,}(\.\d+)?$`, field):
@@ -73,8 +87,8 @@ func dateCause(field []byte) string {
 		return "there is no such date or time"
 	case matches(`^\d\d?[-/.]\d\d?[-/.]\d\d`, field):
 		separator := string(field[bytes.IndexAny(field, "-/.")])
-		return "the order of day and month is ambiguous" +
-			fmt.Sprintf(parse, "unix_timestamp(x, '"+strings.Join([]string{"dd", "MM", "yyyy"}, separator)+"')")
+		return fmt.Sprintf("the order of day and month is ambiguous; give it in a table property, such as 'skep.date.format.%s'='%s'",
+			column, strings.Join([]string{"d", "M", "yyyy"}, separator))
 	case bytes.ContainsAny(field, ",;|\t\x01"):
 		return ""
 	}

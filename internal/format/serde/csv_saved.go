@@ -3,6 +3,7 @@ package serde
 import (
 	"bytes"
 	"errors"
+	"strings"
 
 	"github.com/skepdb/skep/internal/simd"
 	"github.com/skepdb/skep/internal/vector"
@@ -14,7 +15,8 @@ var errRunawayQuote = errors.New("a quote opens a field, and the next one is wit
 // and the spaces around an unquoted value are not part of it.
 type savedDialect struct {
 	*csvDialect
-	trims bool
+	trims  bool
+	header string // see HeaderLine
 }
 
 func isPadding(b byte) bool { return b == ' ' || b == '\t' }
@@ -44,7 +46,7 @@ func (q Quoting) IsSound(field []byte) bool {
 
 // Unquote returns the value of a field, without its padding.
 func (q Quoting) Unquote(field []byte) []byte {
-	return savedDialect{&csvDialect{Quoting: q, shape: new(shape)}, true}.unescape(nil, field)
+	return savedDialect{csvDialect: &csvDialect{Quoting: q, shape: new(shape)}, trims: true}.unescape(nil, field)
 }
 
 func (d savedDialect) admit(data []byte, marks []uint32, census simd.Census) bool {
@@ -69,10 +71,20 @@ func (d savedDialect) runsAway(field []byte) bool {
 	return len(field) > 0 && field[len(field)-1] != d.Quote && d.opening(field, 0) >= 0 && bytes.ContainsAny(field, "\r\n")
 }
 
-// hasBlankLine tells the lines that a grid cannot hold.
-func (d savedDialect) hasBlankLine(data []byte, g *grid, lines int) bool {
+const byteOrderMark = "\ufeff"
+
+// isNoRow reports whether a line is blank, or repeats the header.
+func (d savedDialect) isNoRow(line []byte) bool {
+	rest, likeHeader := strings.CutPrefix(strings.TrimPrefix(asString(line), byteOrderMark), d.header)
+	return likeHeader && d.header != "" && strings.Trim(rest, "\r\n") == "" || d.IsBlank(line)
+}
+
+// hasNoRow tells the lines that a grid cannot hold.
+func (d savedDialect) hasNoRow(data []byte, g *grid, lines int) bool {
+	headerStart := (d.header + " ")[0]
 	for line := range lines {
-		if start := g.lineStart(line); d.isFiller(data[start]) && d.IsBlank(data[start:g.lineStart(line+1)]) {
+		start := g.lineStart(line)
+		if first := data[start]; (d.isFiller(first) || first == headerStart || first == byteOrderMark[0]) && d.isNoRow(data[start:g.lineStart(line+1)]) {
 			return true
 		}
 	}

@@ -77,6 +77,7 @@ func NewDecoder(spec *format.Spec, scan format.Scan, origin Origin) *Decoder {
 	if width == 0 {
 		fault.Raisef("a table of text needs at least one column")
 	}
+	refuseDoubts(spec, scan)
 	columns, scan := inFileOrder(spec, scan)
 	scan.Lenient = scan.Lenient && !p.Flag(Inferred)
 	d := &Decoder{columns: columns, stored: width, scan: scan, origin: origin, readers: make([]*valueReader, len(columns))}
@@ -90,7 +91,7 @@ func NewDecoder(spec *format.Spec, scan format.Scan, origin Origin) *Decoder {
 	case CSV:
 		csv := newCSVDialect(p, &d.shape, &d.contents)
 		if d.dialect = csv; p.Flag(Inferred) {
-			d.dialect = savedDialect{csv, !p.Flag(KeepPadding)}
+			d.dialect = savedDialect{csv, !p.Flag(KeepPadding), p[HeaderLine]}
 		}
 	case JSON:
 		d.dialect = newJSONDialect(spec)
@@ -194,7 +195,7 @@ func (d *Decoder) splitRecords() int {
 		cells := d.cells[len(d.starts)*width:][:width]
 		if d.keyed && (d.keys[i].Len() > 0 || record.Len() > 0) {
 			cells[0], cells = d.keys[i], cells[1:]
-		} else if isSaved && saved.IsBlank(bytesOf(d.data, record)) || (d.keyed || isJSON || d.shape.skipsBlanks()) && d.isBlank(record) {
+		} else if isSaved && saved.isNoRow(bytesOf(d.data, record)) || (d.keyed || isJSON || d.shape.skipsBlanks()) && d.isBlank(record) {
 			continue
 		}
 		if err := d.dialect.split(d.data, record, cells); err != nil && !d.tolerate(record, err) {

@@ -63,7 +63,7 @@ func (d *Decoder) SetLines(data []byte, size, limit, heldBack int) (taken int) {
 	if !ok || !d.dialect.(indexable).admit(data, g.marks[1:], census) || !d.shape.admitsGrid(g, census.Lines) {
 		return 0
 	}
-	if saved, ok := d.dialect.(savedDialect); ok && saved.hasBlankLine(data, g, census.Lines) {
+	if saved, ok := d.dialect.(savedDialect); ok && saved.hasNoRow(data, g, census.Lines) {
 		return 0
 	}
 	d.data, d.records, g.takesRest = data, nil, -1

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/format"
 	"github.com/skepdb/skep/internal/literal"
 	"github.com/skepdb/skep/internal/types"
@@ -22,6 +23,10 @@ const (
 	DecimalOf = "skep.decimal.of."
 	// DateOrderOf, followed by a column's name, is dmy or mdy. Its dates are as for literal.RespellDate.
 	DateOrderOf = "skep.date.order.of."
+	// DoubtOf, followed by a column's name, is the error of a scan that reads it.
+	DoubtOf = "skep.doubt.of."
+	// HeaderLine is the text of the header. Lines that repeat it, as in files joined by cat, are no rows.
+	HeaderLine = "skep.header.line"
 	// WholeObject makes each JSON record, unchecked, the first column.
 	WholeObject = "skep.json.whole"
 )
@@ -62,6 +67,25 @@ func inFileOrder(spec *format.Spec, scan format.Scan) ([]types.Field, format.Sca
 		scan.Columns[i] = column
 	}
 	return fields, scan
+}
+
+// refuseDoubts applies DoubtOf.
+func refuseDoubts(spec *format.Spec, scan format.Scan) {
+	for _, column := range scan.Columns {
+		if column == format.RowOffset {
+			continue
+		}
+		if doubt := spec.Properties[DoubtOf+spec.Columns[column].Name]; doubt != "" {
+			fault.Raisef("%s", doubt)
+		}
+	}
+}
+
+// orMissing also takes n/a and its like, as NULL.
+func orMissing(parse literal.Parser) literal.Parser {
+	return func(text []byte, out *vector.Vector, row int) bool {
+		return parse(text, out, row) || literal.IsMissing(literal.Trim(text))
+	}
 }
 
 // respelled returns the parser of a column that has DecimalOf or DateOrderOf, or else nil.

@@ -56,6 +56,9 @@ func newValueReader(field types.Field, n notation, level int, s spelling) *value
 		r.fast = fastParser(r.t)
 		r.bare = r.fast != nil && !s.marksWithDigits()
 	}
+	if s.properties.Flag(Inferred) {
+		r.parse = orMissing(r.parse)
+	}
 	return r
 }
 

@@ -3,7 +3,9 @@ package text
 import (
 	"bytes"
 	"encoding/csv"
+	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"strings"
 	"sync/atomic"
@@ -191,6 +193,32 @@ func TestLongQuotedFields(t *testing.T) {
 	_, err := table("csv", pair).Read(lookalike, 1_500_000)
 	serdetest.ExpectError(t, err, "line 1:", "skep.splittable")
 	table("csv", pair, "skep.splittable", "false").Expect(t, lookalike, "2\t"+plain+plain+"\n", 1_500_000)
+}
+
+// tally counts the bytes that are read.
+type tally struct {
+	*bytes.Reader
+	read int
+}
+
+func (c *tally) ReadAt(p []byte, offset int64) (int, error) {
+	c.read += len(p)
+	return c.Reader.ReadAt(p, offset)
+}
+
+func TestCSVSplitDoesNotRereadTheFile(t *testing.T) {
+	const line, length = "1,plain\n", 1 << 20
+	data := bytes.Repeat([]byte(line), 24*length/len(line))
+	file := &tally{Reader: bytes.NewReader(data)}
+	r := fault.Must(Format.Open(&table("csv", pair).Spec, format.File{ReaderAt: file, Size: file.Size()}, format.Scan{Offset: file.Size() - length, Length: length}))
+	defer r.Close()
+	rows := 0
+	for batch, err := r.Next(); !errors.Is(err, io.EOF); batch, err = r.Next() {
+		rows += fault.Must(batch, err).Len()
+	}
+	if rows != length/len(line) || file.read > length+4*proofSize {
+		t.Errorf("got %d rows, and read %d of %d bytes", rows, file.read, len(data))
+	}
 }
 
 func TestLargeFileInSplits(t *testing.T) {

@@ -13,7 +13,7 @@ func describeFile(s *warehouse.Scope, file *ast.File) Report {
 	}
 	d := newDescription()
 	for _, f := range table.Columns {
-		d.padded(f.Name, f.Type.String(), "")
+		d.padded(f.Name, f.Type.String(), table.Doubts[f.Name])
 	}
 	for _, f := range table.PartitionKeys {
 		d.padded(f.Name, f.Type.String(), "from folder names")
