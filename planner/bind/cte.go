@@ -63,13 +63,7 @@ func worthSharing(n *plan.Node) (worth bool) {
 	nodes := 0
 	n.Walk(func(n *plan.Node) {
 		nodes++
-		switch n.Kind {
-		case plan.Aggregate, plan.Join, plan.Window, plan.Sort, plan.Script:
-			worth = true
-		}
-		for _, e := range n.Exprs {
-			worth = worth || e.Volatile
-		}
+		worth = worth || n.Kind == plan.Aggregate || n.Kind == plan.Join || n.Kind == plan.Sort
 	})
-	return worth || nodes > maxCopiedNodes
+	return worth || nodes > maxCopiedNodes || mayVary(n)
 }

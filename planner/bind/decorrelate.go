@@ -97,7 +97,7 @@ func (d *decorrelator) detachResults(aggregate *plan.Node) (columns, results []*
 }
 
 func (d *decorrelator) domain() (*plan.Node, []*expr.Expr) {
-	outer, columns := d.Clone(d.outer, d.columns)
+	outer, columns := d.again(d.outer, d.columns)
 	return plan.NewAggregate(outer, columns, nil, nil), columns
 }
 

@@ -138,7 +138,7 @@ func (b *binder) field(e *ast.Field, s *scope) *expr.Expr {
 func (b *binder) caseExpr(e *ast.Case, s *scope) *expr.Expr {
 	var operand *expr.Expr
 	if e.Operand != nil {
-		operand = b.expr(e.Operand, s)
+		operand = b.once(b.expr(e.Operand, s), s)
 	}
 	var args []*expr.Expr
 	for _, branch := range e.Whens {
@@ -156,7 +156,7 @@ func (b *binder) caseExpr(e *ast.Case, s *scope) *expr.Expr {
 
 // inList looks the constants up in a hash table, and compares with the other values one by one.
 func (b *binder) inList(e *ast.In, s *scope) *expr.Expr {
-	value, list := b.expr(e.Value, s), b.exprs(e.List, s)
+	value, list := b.once(b.expr(e.Value, s), s), b.exprs(e.List, s)
 	constants, others := plan.Partition(list, func(item *expr.Expr) bool { return item.Op == expr.Constant && len(list) > 1 })
 	terms := plan.Mapped(others, func(item *expr.Expr) *expr.Expr { return b.call(e, "=", value, item) })
 	// Text among numbers must not make a comparison with other text a numeric one.
@@ -224,7 +224,8 @@ func (b *binder) function(e *ast.Call, s *scope) *expr.Expr {
 	args := b.arguments(e, s)
 	isBound := func(bound *expr.Expr) bool { return bound.Op == expr.Constant && !bound.IsNull() }
 	if e.Name == "between" && len(args) == 3 && (!isBound(args[1]) || !isBound(args[2])) {
-		return b.call(e, "and", b.call(e, ">=", args[0], args[1]), b.call(e, "<=", args[0], args[2]))
+		value := b.once(args[0], s)
+		return b.call(e, "and", b.call(e, ">=", value, args[1]), b.call(e, "<=", value, args[2]))
 	}
 	if shift := dayShifts[e.Name]; shift != "" && len(args) == 2 && args[0].Type.Kind == types.KindDate && args[1].Type.IsInteger() {
 		return b.call(e, shift, args...)

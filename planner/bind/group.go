@@ -21,6 +21,7 @@ type grouping struct {
 	calls, results []*expr.Expr
 	resultOf       expr.Map[*expr.Expr]
 	subqueries     []*subquery // in keys and arguments
+	inKeys         int         // how many of those are in keys
 }
 
 func (g *grouping) exists() bool { return len(g.keys) > 0 || len(g.calls) > 0 || g.setID != nil }
@@ -45,7 +46,7 @@ func (b *binder) groupKeys(g *grouping, s *ast.Select) {
 	for _, key := range s.GroupBy {
 		g.keys = append(g.keys, b.groupKey(key, s.Items, scope))
 	}
-	if s.GroupingSets != nil {
+	if g.inKeys = len(g.subqueries); s.GroupingSets != nil {
 		if len(g.keys) > maxGroupingKeys {
 			failAt(s, "grouping sets can have at most %d keys", maxGroupingKeys)
 		}
@@ -131,13 +132,13 @@ func (b *binder) group(input *plan.Node, g *grouping, s *ast.Select) (*plan.Node
 		keys = input.Defines
 	}
 	for i, key := range g.keys {
-		g.keyColumns.Add(key, keys[i])
+		g.keyColumns.Add(key.AsWritten(), keys[i])
 	}
 	node := plan.NewAggregate(input, keys, g.results, g.calls)
 	node.EmptyGroup = emptyGroup
 	return node, func(e *expr.Expr) *expr.Expr {
 		return e.Replace(func(part *expr.Expr) *expr.Expr {
-			if key, ok := g.keyColumns.Get(part); ok && part.Op != expr.Constant {
+			if key, ok := g.keyColumns.Get(part.AsWritten()); ok && part.Op != expr.Constant {
 				return key
 			}
 			if part.Op == expr.Column && ungrouped.Has(part) {

@@ -34,10 +34,12 @@ func (b *binder) join(j *ast.Join, outer *scope) relation {
 		}
 		common, l.visibility, r.visibility = append(common, column{name: name.Name, value: value}), merged, merged
 	}
-	if j.Kind == ast.InnerJoin {
+	if j.Kind != ast.InnerJoin {
+		b.attachToSides(j, &left, &right, subqueries)
+	}
+	if b.keysOnce(conditions, &left, &right); j.Kind == ast.InnerJoin {
 		return relation{b.filter(plan.NewJoin(plan.Inner, left.node, right.node), conditions, subqueries), append(common, columns...)}
 	}
-	b.attachToSides(j, &left, &right, subqueries)
 	node := plan.NewJoin(joinKinds[j.Kind], left.node, right.node, conditions...)
 	switch j.Kind {
 	case ast.SemiJoin, ast.AntiJoin:
@@ -61,7 +63,10 @@ func usingColumn(side []column, name ast.Ident) *column {
 // attachToSides computes each subquery of an outer or semi join's condition on the side whose columns it reads.
 func (b *binder) attachToSides(j *ast.Join, left, right *relation, subqueries []*subquery) {
 	for _, s := range subqueries {
-		reads := s.node.Free().Plus(s.conditions...)
+		reads := plan.SetOf(s.conditions...)
+		if s.node != nil {
+			reads = s.node.Free().Plus(s.conditions...)
+		}
 		side := left
 		if len(reads.Among(right.node.Columns())) > 0 {
 			if side = right; len(reads.Among(left.node.Columns())) > 0 {

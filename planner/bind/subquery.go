@@ -15,7 +15,7 @@ import (
 // subquery is a bound subquery, waiting to be joined to the rows that it is computed for.
 type subquery struct {
 	at   ast.Node
-	node *plan.Node
+	node *plan.Node // nil if result just holds conditions[0], which may be of any type
 	// With a value, result is that of the subquery's only row. Without, it says whether any row meets the conditions.
 	value      *expr.Expr
 	conditions []*expr.Expr
@@ -23,7 +23,9 @@ type subquery struct {
 }
 
 func (s *subquery) rewrite(f func(*expr.Expr) *expr.Expr) {
-	s.node.Walk(func(n *plan.Node) { n.Rewrite(f) })
+	if s.node != nil {
+		s.node.Walk(func(n *plan.Node) { n.Rewrite(f) })
+	}
 	s.conditions = plan.Mapped(s.conditions, f)
 }
 
@@ -62,7 +64,7 @@ func (b *binder) inSubquery(e *ast.In, s *scope, tellsNull bool) *expr.Expr {
 	if row, ok := e.Value.(*ast.Call); ok && row.Name == "struct" && len(r.columns) > 1 {
 		operands = row.Args
 	}
-	left := b.exprs(operands, s)
+	left := plan.Mapped(b.exprs(operands, s), func(operand *expr.Expr) *expr.Expr { return b.once(operand, s) })
 	if len(left) != len(r.columns) || len(left) > 1 && e.Operator != "" {
 		failAt(e, "IN compares %d values with a subquery of %d columns", len(left), len(r.columns))
 	}
@@ -74,7 +76,7 @@ func (b *binder) inSubquery(e *ast.In, s *scope, tellsNull bool) *expr.Expr {
 	}
 	again, values := r.node, r.values()
 	if tellsNull {
-		again, values = b.Clone(r.node, values)
+		again, values = b.again(r.node, values)
 	}
 	var found *expr.Expr
 	if conditions := equalities(r.values()); e.Operator == "" {
@@ -92,7 +94,7 @@ func (b *binder) inSubquery(e *ast.In, s *scope, tellsNull bool) *expr.Expr {
 func (b *binder) holdsForExtreme(at ast.Node, s *scope, node *plan.Node, inequality *expr.Expr) *expr.Expr {
 	var tests []*expr.Expr
 	for _, extreme := range []string{"min", "max"} {
-		rows, values := b.Clone(node, inequality.Args[1:])
+		rows, values := b.again(node, inequality.Args[1:])
 		value := b.awaitAggregate(at, s, rows, extreme, values[0])
 		tests = append(tests, inequality.WithArgs([]*expr.Expr{inequality.Args[0], value}))
 	}
@@ -127,6 +129,10 @@ func uncompared(operand *expr.Expr) *expr.Expr {
 func (b *binder) attach(outer *plan.Node, subqueries []*subquery) *plan.Node {
 	base := outer
 	for _, s := range subqueries {
+		if s.node == nil {
+			outer = outer.With([]*expr.Expr{s.result}, s.conditions)
+			continue
+		}
 		d := &decorrelator{binder: b, at: s.at, outer: base, columns: s.node.Free().Among(outer.Columns())}
 		if d.set = plan.SetOf(d.columns...); len(d.set.Among(base.Columns())) < len(d.columns) {
 			d.outer = outer

@@ -102,10 +102,10 @@ func (p *pusher) refold(e *expr.Expr) *expr.Expr { return p.Fold(e.MapArgs(p.ref
 
 func (p *pusher) pushIntoProject(n *plan.Node, conditions []*expr.Expr) *plan.Node {
 	var below, above []*expr.Expr
-	blocked, room := slices.ContainsFunc(n.Exprs, isVolatile), maxPushedSize
+	blocked, room := slices.ContainsFunc(n.Exprs, (*expr.Expr).NeedsEveryRow), maxPushedSize
 	for i, restated := range p.restate(conditions, n.Defines, n.Exprs) {
 		grows := restated.Size > conditions[i].Size
-		if blocked || grows && restated.Size > room {
+		if blocked || restated.Volatile || grows && restated.Size > room {
 			above = append(above, conditions[i])
 			continue
 		}
