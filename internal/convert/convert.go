@@ -42,7 +42,11 @@ func (c cast) bind() *function.Scalar {
 	if kernel == nil {
 		return nil
 	}
-	return &function.Scalar{Signature: function.Signature{Params: []*types.Type{c.from}, Result: c.to}, Kernel: kernel}
+	scalar := &function.Scalar{Signature: function.Signature{Params: []*types.Type{c.from}, Result: c.to}, Kernel: kernel}
+	if c.from.Kind == types.KindDate && c.to.IsText() {
+		scalar.Tabulate(0)
+	}
+	return scalar
 }
 
 // kernel returns nil if there is no such cast.
@@ -59,6 +63,21 @@ func (c cast) kernel() function.Kernel {
 			return kernel
 		}
 	}
+	if c.keepsWords() {
+		return function.Relabel
+	}
+	return c.shortcut().orElse(c.byRow())
+}
+
+// keepsWords reports whether every number of the one type is the same word in the other.
+func (c cast) keepsWords() bool {
+	from, to := c.from, c.to
+	return from.IsInteger() && to.IsInteger() && from.Kind < to.Kind ||
+		from.IsExact() && to.Kind == types.KindDecimal && from.Scale == to.Scale && from.AsDecimal().Precision <= to.Precision
+}
+
+// byRow casts any value of one primitive type to another.
+func (c cast) byRow() function.Kernel {
 	switch from, to := c.from, c.to; {
 	case from.IsBytes() && to.IsBytes():
 		return c.textToText()

@@ -83,41 +83,22 @@ func exactToDouble(args []*vector.Vector, out *vector.Vector) {
 		}
 		return
 	}
-	unit := math.Pow10(scale)
 	for row, x := range in.Ints() {
-		floats[row] = float64(x) / unit
+		floats[row] = float64(x)
+	}
+	if scale > 0 {
+		unit := math.Pow10(scale)
+		for row := range floats {
+			floats[row] /= unit
+		}
 	}
 }
 
 func (c cast) exactToDecimal() function.Kernel {
-	up := c.to.Scale - c.from.Scale
-	if up == 0 && c.from.IsExact() && c.from.AsDecimal().Precision <= c.to.Precision {
-		return function.Relabel
-	}
-	general := function.Rows(wide, func(args []*vector.Vector, row int) (int128.Int, bool) {
+	return function.Rows(wide, func(args []*vector.Vector, row int) (int128.Int, bool) {
 		x, ok := decimal.Rescale(args[0].Wide(row), c.from.Scale, c.to.Scale)
 		return c.fitDecimal(x, ok, args[0], row)
 	})
-	if up < 0 || up > types.NarrowPrecision {
-		return general
-	}
-	return multiplied(decimal.Pow10(up).Int64(), decimal.Pow10(min(c.to.Precision, types.NarrowPrecision)).Int64()-1, general)
-}
-
-// multiplied multiplies a whole batch by factor, if no product can be further from zero than limit.
-// It leaves any other batch to general.
-func multiplied(factor, limit int64, general function.Kernel) function.Kernel {
-	factors := []int64{factor}
-	return func(args []*vector.Vector, out *vector.Vector) {
-		switch in := args[0]; {
-		case in.IsWide() || simd.Magnitude(in.Ints()) >= limit/factor:
-			general(args, out)
-		case factor == 1:
-			function.Relabel(args, out)
-		default:
-			simd.Times.Integers(out.Ints(), in.Ints(), factors)
-		}
-	}
 }
 
 func (c cast) decimalToInteger() function.Kernel {

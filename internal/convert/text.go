@@ -53,7 +53,10 @@ func (c cast) toText() function.Kernel {
 			if !out.IsNull(row) {
 				start := len(out.Bytes())
 				text := appendValue(out.Bytes(), args[0], row)
-				out.EndString(row, text[:start+c.fittedLength(text[start:])])
+				if c.to.Length > 0 {
+					text = text[:start+c.fittedLength(text[start:])]
+				}
+				out.EndString(row, text)
 			}
 		}
 	}
@@ -89,9 +92,11 @@ func (c cast) fromText() function.Kernel {
 		parse = parseComparand
 	}
 	mustParse := c.checked() && (c.to.IsNumeric() || c.how == function.Assignment)
+	plain := plainReader{parse: literal.BatchParser(c.to)}
 	return func(args []*vector.Vector, out *vector.Vector) {
-		for row := range out.Len() {
-			if out.IsNull(row) {
+		for _, unread := range plain.read(args[0], out) {
+			row := int(unread)
+			if out.Ints()[row] = 0; out.IsNull(row) {
 				continue
 			}
 			text := literal.Trim(args[0].String(row))

@@ -21,9 +21,9 @@ const (
 func (c cast) temporal() function.Kernel {
 	switch from, to := c.from.Kind, c.to.Kind; {
 	case from == types.KindDate && to == types.KindTimestamp:
-		return multiplied(calendar.Day, math.MaxInt64, function.Rows(wide, func(args []*vector.Vector, row int) (int128.Int, bool) {
+		return function.Rows(wide, func(args []*vector.Vector, row int) (int128.Int, bool) {
 			return calendar.Join(args[0].Ints()[row], 0), true
-		}))
+		})
 	case from == types.KindTimestamp && to == types.KindDate:
 		return function.Rows(function.Date, func(args []*vector.Vector, row int) (int64, bool) {
 			days, _ := calendar.Split(args[0].Wide(row))

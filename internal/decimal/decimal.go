@@ -125,6 +125,11 @@ func Mod(x int128.Int, xScale int, y int128.Int, yScale, scale int) (int128.Int,
 	if y.IsZero() {
 		return y, false
 	}
+	if x.IsInt64() && y.IsInt64() && xScale == scale && yScale <= scale {
+		if divisor, ok := Rescale(y, yScale, scale); ok && divisor.IsInt64() {
+			return int128.From(x.Int64() % divisor.Int64()), true
+		}
+	}
 	u, v, common := align(x, xScale, y, yScale)
 	if _, below := u.sub(v); !below {
 		_, u = u.div(v)

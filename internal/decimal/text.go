@@ -37,17 +37,21 @@ const zeros = "00000000000000000000000000000000000000"
 
 // AppendTrimmed prints x without trailing zeros in its fraction.
 func AppendTrimmed(dst []byte, x int128.Int, scale int) []byte {
-	dst = Append(dst, x, scale)
-	if scale == 0 {
-		return dst
-	}
-	for dst[len(dst)-1] == '0' {
-		dst = dst[:len(dst)-1]
-	}
-	if dst[len(dst)-1] == '.' {
-		dst = dst[:len(dst)-1]
+	if dst = Append(dst, x, scale); scale > 0 {
+		return TrimFraction(dst)
 	}
 	return dst
+}
+
+// TrimFraction takes text that ends in a fraction, and drops its trailing zeros, and its point if nothing is left.
+func TrimFraction(text []byte) []byte {
+	for text[len(text)-1] == '0' {
+		text = text[:len(text)-1]
+	}
+	if text[len(text)-1] == '.' {
+		text = text[:len(text)-1]
+	}
+	return text
 }
 
 // Outcome says how well text was read as a number.

@@ -7,11 +7,24 @@ import (
 
 // DropDigits rounds up to 18 digits off each of a batch of one-word values. dst may be words.
 func DropDigits(dst, words []int64, digits int, mode Rounding) {
-	if digits == 0 {
+	DivideWords(dst, words, powers[digits].Int64(), mode)
+}
+
+// Remainders sets dst, which is not words, to what is left of each word after DivideWords.
+func Remainders(dst, words []int64, divisor int64, mode Rounding) {
+	DivideWords(dst, words, divisor, mode)
+	for i, x := range words {
+		dst[i] = x - dst[i]*divisor
+	}
+}
+
+// DivideWords divides a batch by a positive divisor, which is even or 1 if halves are rounded. dst may be words.
+func DivideWords(dst, words []int64, divisor int64, mode Rounding) {
+	if divisor == 1 {
 		copy(dst, words)
 		return
 	}
-	unit := powers[digits].Lo
+	unit := uint64(divisor)
 	reciprocal := math.MaxUint64 / unit
 	var bias [2]uint64 // added to the magnitude of a positive and of a negative value
 	switch mode {

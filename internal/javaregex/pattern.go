@@ -57,6 +57,17 @@ func (p *Pattern) Literal() []byte {
 	return nil
 }
 
+// Class returns the ASCII members of a pattern that is one character of a class, or with repeats any run of them.
+// It returns nil for any other pattern.
+func (p *Pattern) Class() (members *[256]bool, repeats bool) {
+	if q := p.quick.program; q != nil && q.entry.action == run && q.entry.next.action == accept && q.entry.least == 1 {
+		if s := q.entry; s.most == 1 || s.most == unbounded && !s.lazy {
+			return s.ascii, s.most > 1
+		}
+	}
+	return nil, false
+}
+
 // Find looks for the first match in text, which the pattern keeps until the next Find.
 func (p *Pattern) Find(text []byte) bool {
 	p.quick.text, p.quick.budget = text, budgetPerText+budgetPerByte*len(text)

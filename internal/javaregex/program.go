@@ -35,6 +35,7 @@ type step struct {
 	// firsts holds every byte at which a match from this step can begin. It says nothing about the text's end.
 	firsts    byteSet
 	hasFirsts bool
+	filtered  [lookahead]uint8 // the alternatives for which the startFilter has had this step
 }
 
 type byteSet [4]uint64
@@ -66,7 +67,7 @@ type program struct {
 	entry    *step
 	lead     *step  // the first step that is not a save
 	required []byte // text that every match contains, beyond its lead
-	starts   [256]bool
+	starts   startFilter
 }
 
 // newProgram returns nil if the pattern is too large.
@@ -83,9 +84,7 @@ func newProgram(tree *node) *program {
 	for p.lead = p.entry; p.lead.action == save; {
 		p.lead = p.lead.next
 	}
-	for b := range p.starts {
-		p.starts[b] = p.entry.firsts.has(byte(b))
-	}
+	p.starts.add(p.entry, 0, 1)
 	for s := p.lead; p.lead.action != literal && p.lead.action != check && s.action != accept && s.action != branch; s = s.next {
 		if len(s.text) > len(p.required) {
 			p.required = s.text

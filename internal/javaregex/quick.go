@@ -44,9 +44,7 @@ func (m *quickMatcher) find(at int) bool {
 			m.slots[0] = 0
 			return at == 0 && m.match(from, 0, 0)
 		default:
-			for starts := &m.starts; at < len(text) && !starts[text[at]]; {
-				at++
-			}
+			at = m.starts.skip(text, at)
 		}
 		if m.slots[0] = at; m.match(from, at+matched, 0) {
 			return true

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/big"
 	"strconv"
+
+	"github.com/skepdb/skep/internal/decimal"
 )
 
 // AppendDouble prints f as Java 8's Double.toString does.
@@ -26,6 +28,15 @@ func appendFloating(dst []byte, f float64, bitSize int) []byte {
 	case f < 1e7 && f == math.Trunc(f):
 		return append(strconv.AppendInt(dst, int64(f), 10), ".0"...)
 	case f < 1e7 && f >= 1e-3:
+		// No two numbers of up to 15 digits are the same DOUBLE, so one that reads back as f is the shortest.
+		const unit = 1e8
+		if scaled := int64(f*unit + 0.5); bitSize == 64 && float64(scaled)/unit == f {
+			dst = strconv.AppendInt(dst, scaled/unit, 10)
+			point := len(dst)
+			dst = strconv.AppendInt(dst, unit+scaled%unit, 10)
+			dst[point] = '.'
+			return decimal.TrimFraction(dst)
+		}
 		return strconv.AppendFloat(dst, f, 'f', -1, bitSize)
 	}
 	var buffer [32]byte

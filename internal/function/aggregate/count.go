@@ -1,8 +1,6 @@
 package aggregate
 
 import (
-	"bytes"
-
 	"github.com/skepdb/skep/internal/function"
 	"github.com/skepdb/skep/internal/types"
 	"github.com/skepdb/skep/internal/vector"
@@ -15,21 +13,12 @@ func bindCount(*function.Call) (*function.Aggregate, error) {
 type count struct {
 	sieve
 	counts []int64
-	ones   vector.Vector
 }
 
 func (c *count) Grow(n int) { c.counts = grown(c.counts, n) }
 
 func (c *count) Add(groups []int32, args []*vector.Vector) {
-	switch nulls := c.nulls(args); {
-	case nulls == nil:
-		countRows(c.counts, groups)
-	case len(c.counts) == 1:
-		c.counts[0] += int64(bytes.Count(nulls, []byte{0}))
-	default:
-		writeOnes(&c.ones, len(groups), nulls)
-		addInts(c.counts, groups, c.ones.Ints())
-	}
+	c.countPresent(c.counts, groups, c.nulls(args))
 }
 
 func (c *count) Merge(groups []int32, state []*vector.Vector) {
@@ -41,14 +30,14 @@ func (c *count) RowStates(args []*vector.Vector, n int, out []*vector.Vector) {
 }
 
 // writeOnes resets out to the count of each of n rows: 0 if it is NULL, else 1.
-func writeOnes(out *vector.Vector, n int, nulls []byte) {
+func writeOnes(out *vector.Vector, n int, nulls []bool) {
 	out.Reset(types.BigInt, n)
 	ones := out.Ints()
 	if nulls == nil {
 		vector.Fill(ones, 1)
 	}
 	for row, null := range nulls {
-		ones[row] = int64(null ^ 1)
+		ones[row] = vector.Bit(!null)
 	}
 }
 

@@ -72,13 +72,16 @@ func (e *wordExtreme) Grow(n int) {
 		e.wide.Grow(n)
 	} else if n > e.groups {
 		e.best = vector.Extend(e.best, n-e.groups)
-		worst := int64(math.MaxInt64)
-		if e.direction == greatest {
-			worst = math.MinInt64
-		}
-		vector.Fill(e.best[e.groups:], worst)
+		vector.Fill(e.best[e.groups:], e.worst())
 		e.groups = n
 	}
+}
+
+func (e *wordExtreme) worst() int64 {
+	if e.direction == greatest {
+		return math.MinInt64
+	}
+	return math.MaxInt64
 }
 
 func (e *wordExtreme) Add(groups []int32, args []*vector.Vector) {
@@ -89,12 +92,18 @@ func (e *wordExtreme) Add(groups []int32, args []*vector.Vector) {
 		e.wide.Add(groups, args)
 		return
 	}
-	if groups, args = e.admit(groups, args); len(groups) == 0 {
+	nulls := e.admit(groups, args)
+	if len(groups) == 0 {
 		return
 	}
 	keys := args[0].Ints()
 	if args[0].Type.IsFloating() {
 		keys = e.floatKeys(keys)
+	}
+	if nulls != nil {
+		e.keys = vector.Resize(e.keys, len(keys))
+		copyBlanked(e.keys, keys, e.where(nulls, true), e.worst())
+		keys = e.keys
 	}
 	if e.groups == 1 {
 		low, high := simd.MinMax(keys)

@@ -44,7 +44,7 @@ func bindContextNgrams(c *function.Call) (*function.Aggregate, error) {
 		return nil, err
 	}
 	context := list.Clone().Child(0)
-	if !hasNulls(context) {
+	if !vector.Any(context.Nulls()) {
 		return nil, fmt.Errorf("the context of %s needs a NULL for the word to find, as in array('i', 'love', NULL)", c.Name)
 	}
 	return bindPhrase(c, phrase{context.Len(), context})

@@ -4,15 +4,14 @@ import (
 	"bytes"
 	"unsafe"
 
+	"github.com/skepdb/skep/internal/simd"
 	"github.com/skepdb/skep/internal/vector"
 )
 
-// nullBytes views NULL flags as 0 and 1.
-func nullBytes(v *vector.Vector) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(v.Nulls()))), len(v.Nulls()))
+// asBytes views flags as 0 and 1.
+func asBytes(flags []bool) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(flags))), len(flags))
 }
-
-func hasNulls(v *vector.Vector) bool { return bytes.IndexByte(nullBytes(v), 1) >= 0 }
 
 // sieve drops the rows that have a NULL, so that no loop after it needs to look for one.
 // What it returns is valid until its next use.
@@ -28,36 +27,73 @@ func (s *sieve) sift(groups []int32, args []*vector.Vector) ([]int32, []*vector.
 	if nulls == nil {
 		return groups, args
 	}
-	for len(s.kept) < len(args) {
-		s.kept = append(s.kept, new(vector.Vector))
-	}
-	s.groups = vector.Resize(s.groups, len(groups))
-	if v := args[0]; len(args) == 1 && !v.IsWide() && !v.Type.IsNested() {
-		n := len(nulls) - bytes.Count(nulls, []byte{1})
-		s.kept[0].Reset(v.Type, n)
-		s.kept[0].Borrow(v.Bytes())
-		compact(s.groups[:n], s.kept[0].Ints(), groups, v.Ints(), nulls)
-		return s.groups[:n], s.kept[:1]
-	}
-	s.rows = vector.Resize(s.rows, len(nulls))
-	n := 0
-	for row, null := range nulls {
-		s.rows[n] = int32(row)
-		n += int(1 - null)
-	}
-	vector.Gather(s.groups, groups, s.rows[:n])
+	rows := s.where(nulls, false)
+	s.groups = vector.Resize(s.groups, len(rows))
+	vector.Gather(s.groups, groups, rows)
+	kept := s.vectors(len(args))
 	for i, v := range args {
-		vector.Take(s.kept[i], v, s.rows[:n])
+		vector.Take(kept[i], v, rows)
 	}
-	return s.groups[:n], s.kept[:len(args)]
+	return s.groups, kept
 }
 
-// nulls returns 1 for each row in which an argument is NULL, or nil if there is no such row.
-func (s *sieve) nulls(args []*vector.Vector) []byte {
+func (s *sieve) vectors(n int) []*vector.Vector {
+	for len(s.kept) < n {
+		s.kept = append(s.kept, new(vector.Vector))
+	}
+	return s.kept[:n]
+}
+
+func (s *sieve) where(nulls []bool, isNull bool) []int32 {
+	s.rows = vector.Resize(s.rows, len(nulls))
+	return simd.SelectFlags(s.rows, nulls, isNull)
+}
+
+// blank returns a copy of some numbers with 0 in the flagged rows. For a sum,
+// that is much cheaper than dropping the rows.
+func (s *sieve) blank(args []*vector.Vector, nulls []bool) []*vector.Vector {
+	if nulls == nil {
+		return args
+	}
+	rows, kept := s.where(nulls, true), s.vectors(len(args))
+	for i, v := range args {
+		kept[i].Reset(v.Type, v.Len())
+		copyBlanked(kept[i].Ints(), v.Ints(), rows, 0)
+		if v.IsWide() {
+			kept[i].Widen()
+			copyBlanked(kept[i].High(), v.High(), rows, 0)
+		}
+	}
+	return kept
+}
+
+func copyBlanked(dst, words []int64, rows []int32, filler int64) {
+	copy(dst, words)
+	for _, row := range rows {
+		dst[row] = filler
+	}
+}
+
+// countPresent adds 1 to the count of each row's group, unless the row is flagged.
+func (s *sieve) countPresent(counts []int64, groups []int32, nulls []bool) {
+	countRows(counts, groups)
+	switch {
+	case nulls == nil:
+	case len(counts) == 1:
+		counts[0] -= int64(bytes.Count(asBytes(nulls), []byte{1}))
+	default:
+		for _, row := range s.where(nulls, true) {
+			counts[groups[row]]--
+		}
+	}
+}
+
+// nulls returns a flag for each row in which an argument is NULL, or nil if there is no such row.
+func (s *sieve) nulls(args []*vector.Vector) []bool {
 	var flagged *vector.Vector
 	for _, v := range args {
 		switch {
-		case !hasNulls(v):
+		case !vector.Any(v.Nulls()):
 		case flagged == nil:
 			flagged = v
 		default:
@@ -71,20 +107,7 @@ func (s *sieve) nulls(args []*vector.Vector) []byte {
 	if flagged == nil {
 		return nil
 	}
-	return nullBytes(flagged)
-}
-
-// compact fills keptGroups and keptWords, which are just long enough, with the rows that are not NULL.
-func compact(keptGroups []int32, keptWords []int64, groups []int32, words []int64, nulls []byte) {
-	groups, words, keptWords = groups[:len(nulls)], words[:len(nulls)], keptWords[:len(keptGroups)]
-	n := uint(0)
-	for row, null := range nulls {
-		if n >= uint(len(keptGroups)) {
-			return
-		}
-		keptGroups[n], keptWords[n] = groups[row], words[row]
-		n += uint(null ^ 1)
-	}
+	return flagged.Nulls()
 }
 
 // presence knows which groups have had a value. It does nothing for each row once all of them have.
@@ -99,17 +122,23 @@ type presence struct {
 
 func (p *presence) AssumeDense() { p.dense = true }
 
-// admit notes a batch, and returns its rows that have no NULL.
-func (p *presence) admit(groups []int32, args []*vector.Vector) ([]int32, []*vector.Vector) {
-	kept, args := p.sift(groups, args)
+// admit notes a batch, and returns the flags of its rows that have a NULL, or nil.
+func (p *presence) admit(groups []int32, args []*vector.Vector) (nulls []bool) {
+	nulls = p.nulls(args)
 	switch {
 	case p.settled == p.groups:
-	case p.dense && len(kept) == len(groups) && p.settled == p.offered:
+	case p.dense && nulls == nil && p.settled == p.offered:
 		p.settled = p.groups
 	default:
 		seen := grown(p.seen, p.groups)
-		for _, g := range kept {
-			seen[g] = true
+		if nulls == nil {
+			for _, g := range groups {
+				seen[g] = true
+			}
+		} else {
+			for _, row := range p.where(nulls, false) {
+				seen[groups[row]] = true
+			}
 		}
 		for p.settled < p.groups && seen[p.settled] {
 			p.settled++
@@ -117,7 +146,7 @@ func (p *presence) admit(groups []int32, args []*vector.Vector) ([]int32, []*vec
 		p.seen = seen
 	}
 	p.offered = p.groups
-	return kept, args
+	return nulls
 }
 
 // nullAbsent makes NULL the rows of out, for the groups from first on, that have had no value.

@@ -2,7 +2,6 @@ package aggregate
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math"
 
 	"github.com/skepdb/skep/internal/function"
@@ -113,7 +112,7 @@ func (e *valueExtreme) addStrings(groups []int32, v *vector.Vector) {
 		flip = math.MaxUint64
 	}
 	for row, span := range v.Spans()[:len(groups)] {
-		g, rank := groups[row], prefix(text, span)^flip
+		g, rank := groups[row], vector.Prefix(text, span)^flip
 		if rank < ranks[g] {
 			continue
 		}
@@ -122,17 +121,6 @@ func (e *valueExtreme) addStrings(groups []int32, v *vector.Vector) {
 			e.keep(g, v, row)
 		}
 	}
-}
-
-// prefix returns a string's first eight bytes, padded with zeros, as a number.
-func prefix(text []byte, span vector.Span) uint64 {
-	text = text[span.Start():]
-	if len(text) < 8 {
-		var padded [8]byte
-		copy(padded[:], text)
-		text = padded[:]
-	}
-	return binary.BigEndian.Uint64(text) &^ (math.MaxUint64 >> uint(8*span.Len()))
 }
 
 func (e *valueExtreme) keep(g int32, v *vector.Vector, row int) {

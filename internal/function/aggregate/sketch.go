@@ -3,7 +3,10 @@ package aggregate
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
+
+	"github.com/skepdb/skep/internal/vector"
 )
 
 // bin is some values, known only by their mean and their number.
@@ -64,7 +67,7 @@ func (s *sketch) joinClosest() {
 
 // settle sorts the bins and brings them within the limit.
 func (s *sketch) settle(limit int) {
-	slices.SortFunc(s.bins, compareBins)
+	sortBins(s.bins, 4*bits.Len(uint(len(s.bins))))
 	distinct := s.bins[:1]
 	for _, b := range s.bins[1:] {
 		if last := &distinct[len(distinct)-1]; compareBins(*last, b) == 0 {
@@ -84,6 +87,40 @@ func (s *sketch) settle(limit int) {
 		s.joinPairs(pairs, nth(gaps, pairs-1))
 	}
 	s.settled = len(s.bins)
+}
+
+// sortBins is a quicksort whose passes have no branch. Bad pivots use up the passes, as in nth.
+func sortBins(bins []bin, passes int) {
+	for ; len(bins) > fewKeys; passes-- {
+		if passes == 0 {
+			slices.SortFunc(bins, compareBins)
+			return
+		}
+		a, b, c := bins[len(bins)/4].centre, bins[len(bins)/2].centre, bins[len(bins)/4*3].centre
+		pivot := max(min(a, b), min(max(a, b), c))
+		split := partitionBins(bins, pivot)
+		if split == 0 { // the pivot is the least centre, so split off its repeats
+			split = partitionBins(bins, math.Nextafter(pivot, math.Inf(1)))
+		} else {
+			sortBins(bins[:split], passes-1)
+		}
+		bins = bins[split:]
+	}
+	for i, b := range bins {
+		for ; i > 0 && cmp.Less(b.centre, bins[i-1].centre); i-- {
+			bins[i] = bins[i-1]
+		}
+		bins[i] = b
+	}
+}
+
+// partitionBins is partition for bins. A NaN is below every pivot.
+func partitionBins(bins []bin, pivot float64) (below int) {
+	for i, b := range bins {
+		bins[i], bins[below] = bins[below], b
+		below += int(vector.Bit(!(b.centre >= pivot)))
+	}
+	return below
 }
 
 // gap returns a key in the order of the distance from a bin to the next.

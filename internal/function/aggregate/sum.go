@@ -48,7 +48,10 @@ func (s *sum) Grow(n int) {
 	s.totals.grow(n)
 }
 
-func (s *sum) Add(groups []int32, args []*vector.Vector)    { s.totals.add(s.admit(groups, args)) }
+func (s *sum) Add(groups []int32, args []*vector.Vector) {
+	s.totals.add(groups, s.blank(args, s.admit(groups, args)))
+}
+
 func (s *sum) Merge(groups []int32, state []*vector.Vector) { s.Add(groups, state) }
 func (s *sum) Size() int                                    { return s.totals.size() + cap(s.seen) }
 
@@ -100,13 +103,13 @@ func (a *average) Grow(n int) {
 }
 
 func (a *average) Add(groups []int32, args []*vector.Vector) {
-	groups, args = a.sift(groups, args)
-	countRows(a.counts, groups)
-	a.totals.add(groups, args[a.arg:a.arg+1])
+	nulls := a.nulls(args)
+	a.countPresent(a.counts, groups, nulls)
+	a.totals.add(groups, a.blank(args[a.arg:a.arg+1], nulls))
 }
 
 func (a *average) Merge(groups []int32, state []*vector.Vector) {
-	groups, state = a.sift(groups, state)
+	state = a.blank(state, a.nulls(state))
 	addInts(a.counts, groups, state[0].Ints())
 	a.totals.add(groups, state[1:])
 }

@@ -2,6 +2,7 @@ package collection
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -20,9 +21,34 @@ func sorters() []function.Function {
 
 func bindSortArray(c *function.Call) (*function.Scalar, error) {
 	t, err := firstArgument(c, 1, 1, "an array", types.KindArray)
-	return scalar(t, []*types.Type{t}, sortLists(func(elements *vector.Vector, i, j int) int {
+	return scalar(t, []*types.Type{t}, sortLists(writeSortKeys, func(elements *vector.Vector, i, j int) int {
 		return vector.Compare(elements, i, elements, j)
 	})), err
+}
+
+// writeSortKeys gives the elements from first on keys that are in their order, but may tie where they differ.
+func writeSortKeys(keys []int64, elements *vector.Vector, first int) {
+	switch t := elements.Type; {
+	case t.IsNested() || elements.IsWide():
+		clear(keys)
+	case t.IsBytes():
+		for i, span := range elements.Spans()[first:][:len(keys)] {
+			keys[i] = int64(vector.Prefix(elements.Bytes(), span)) ^ math.MinInt64
+		}
+	case t.IsFloating():
+		for i, word := range elements.Ints()[first:][:len(keys)] {
+			keys[i] = vector.FloatOrder(word)
+		}
+	default:
+		copy(keys, elements.Ints()[first:])
+	}
+	if nulls := elements.Nulls(); nulls != nil {
+		for i := range keys {
+			if nulls[first+i] {
+				keys[i] = math.MinInt64
+			}
+		}
+	}
 }
 
 func bindSortArrayBy(c *function.Call) (*function.Scalar, error) {
@@ -49,7 +75,7 @@ func bindSortArrayBy(c *function.Call) (*function.Scalar, error) {
 		}
 		fields = append(fields, field)
 	}
-	return scalar(t, nil, sortLists(func(structs *vector.Vector, i, j int) int {
+	return scalar(t, nil, sortLists(func(keys []int64, _ *vector.Vector, _ int) { clear(keys) }, func(structs *vector.Vector, i, j int) int {
 		if structs.IsNull(i) || structs.IsNull(j) {
 			return direction * vector.Compare(structs, i, structs, j)
 		}
@@ -62,11 +88,20 @@ func bindSortArrayBy(c *function.Call) (*function.Scalar, error) {
 	})), nil
 }
 
-// sortLists makes the kernel of a stable sort.
-func sortLists(compare func(elements *vector.Vector, i, j int) int) function.Kernel {
-	var rows []int64
+// shortList is the length up to which comparing all pairs of keys, without a branch, beats sorting them.
+const shortList = 32
+
+// sortLists makes the kernel of a stable sort. compare decides between elements whose keys tie.
+func sortLists(writeKeys func(keys []int64, elements *vector.Vector, first int), compare func(elements *vector.Vector, i, j int) int) function.Kernel {
+	var rows, keys []int64
 	return func(args []*vector.Vector, out *vector.Vector) {
-		elements := args[0].Child(0)
+		elements, start := args[0].Child(0), int64(0)
+		order := func(i, j int64) int {
+			if a, b := keys[i-start], keys[j-start]; a != b {
+				return cmp.Compare(a, b)
+			}
+			return cmp.Or(compare(elements, int(i), int(j)), int(i-j))
+		}
 		out.AddNulls(args[0].Nulls())
 		rows = rows[:0]
 		for row, span := range args[0].Spans() {
@@ -74,12 +109,31 @@ func sortLists(compare func(elements *vector.Vector, i, j int) int) function.Ker
 				continue
 			}
 			first := len(rows)
-			rows = appendRows(rows, span)
-			slices.SortFunc(rows[first:], func(i, j int64) int { return cmp.Or(compare(elements, int(i), int(j)), int(i-j)) })
+			rows, keys, start = appendRows(rows, span), vector.Resize(keys, span.Len()), int64(span.Start())
+			writeKeys(keys, elements, span.Start())
+			if len(keys) > shortList || !placeByKey(rows[first:], keys, start) {
+				slices.SortFunc(rows[first:], order)
+			}
 			out.Spans()[row] = vector.NewSpan(first, span.Len())
 		}
 		vector.Take(out.Child(0), elements, rows)
 	}
+}
+
+// placeByKey puts the rows from start on in the order of their few keys, and reports whether those all differ.
+func placeByKey(rows, keys []int64, start int64) (distinct bool) {
+	var repeats [shortList]uint8
+	distinct = true
+	for i, key := range keys {
+		below := 0
+		for _, other := range keys {
+			below += int(vector.Bit(other < key))
+		}
+		rows[below+int(repeats[below])] = start + int64(i)
+		distinct = distinct && repeats[below] == 0
+		repeats[below]++
+	}
+	return distinct
 }
 
 func appendRows(rows []int64, span vector.Span) []int64 {

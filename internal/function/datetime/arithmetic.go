@@ -23,14 +23,14 @@ func arithmeticFunctions() []function.Function {
 			Scalar: bindDateDiff},
 		{Name: "date_add", Usage: "date_add(date, days)", Help: "The date that many days later.", Scalar: bindDateAdd(1)},
 		{Name: "date_sub", Usage: "date_sub(date, days)", Help: "The date that many days earlier.", Scalar: bindDateAdd(-1)},
-		{Name: "add_months", Usage: "add_months(date, months[, pattern])", Scalar: bindAddMonths,
+		{Name: "add_months", Usage: "add_months(date, months[, pattern])", Scalar: function.Tabulated(bindAddMonths),
 			Help: "The date that many months later, as text, in date_format's pattern if given. The last day of a month stays the last."},
-		{Name: "months_between", Usage: "months_between(end, start[, round])", Scalar: bindMonthsBetween,
+		{Name: "months_between", Usage: "months_between(end, start[, round])", Scalar: function.Tabulated(bindMonthsBetween),
 			Help: "The months from start to end, with a fraction of a 31-day month unless both have the same or the last day of the month. " +
 				"It has eight decimal places unless round is false."},
 		{Name: "last_day", Usage: "last_day(date)", Help: "The last day of the month, as text.",
-			Scalar: function.Lift1(function.Date, dateText, func(days int64) (int64, bool) { return endOfMonth(days), true })},
-		{Name: "next_day", Usage: "next_day(date, weekday)", Scalar: function.Lift2(function.Date, function.String, dateText, nextDay),
+			Scalar: function.Tabulated(function.Lift1(function.Date, dateText, func(days int64) (int64, bool) { return endOfMonth(days), true }))},
+		{Name: "next_day", Usage: "next_day(date, weekday)", Scalar: function.Tabulated(function.Lift2(function.Date, function.String, dateText, nextDay)),
 			Help: "The first later date that falls on a weekday such as 'MO', 'Tue' or 'friday', as text."},
 	}
 }

@@ -2,6 +2,7 @@ package datetime
 
 import (
 	"github.com/skepdb/skep/internal/calendar"
+	"github.com/skepdb/skep/internal/decimal"
 	"github.com/skepdb/skep/internal/function"
 	"github.com/skepdb/skep/internal/types"
 	"github.com/skepdb/skep/internal/vector"
@@ -22,11 +23,11 @@ func partFunctions() []function.Function {
 		{Name: "weekofyear", Usage: "weekofyear(date)", Help: "The ISO week, from 1 to 53. Weeks start on Monday, and week 1 has 4 January.",
 			Scalar: datePart(isoWeek)},
 		{Name: "hour", Usage: "hour(timestamp)", Help: "The hour, from 0 to 23, of a timestamp or an interval.",
-			Scalar: clockPart(func(seconds uint32) uint32 { return seconds / 3600 })},
+			Scalar: clockPart(calendar.Hour, calendar.Day)},
 		{Name: "minute", Usage: "minute(timestamp)", Help: "The minute, from 0 to 59, of a timestamp or an interval.",
-			Scalar: clockPart(func(seconds uint32) uint32 { return seconds / 60 % 60 })},
+			Scalar: clockPart(calendar.Minute, calendar.Hour)},
 		{Name: "second", Usage: "second(timestamp)", Help: "The whole second, from 0 to 59, of a timestamp or an interval.",
-			Scalar: clockPart(func(seconds uint32) uint32 { return seconds % 60 })},
+			Scalar: clockPart(calendar.Second, calendar.Minute)},
 	}
 }
 
@@ -65,15 +66,19 @@ func datePart(part func(days int64) int64) binder {
 	}
 }
 
-// clockPart binds a function of the seconds since midnight.
-func clockPart(part func(seconds uint32) uint32) binder {
-	ofNanos := func(_, nanos int64) int64 { return int64(part(uint32(nanos / calendar.Second))) }
+// clockPart binds the function that counts the units since the start of the whole that contains them.
+func clockPart(unit, whole int64) binder {
+	ofNanos := func(_, nanos int64) int64 { return nanos % whole / unit }
 	return orNanosPart(function.Fixed(types.Int, func(args []*vector.Vector, out *vector.Vector) {
 		in, parts := args[0], out.Ints()
-		for row := range parts {
-			_, nanos := calendar.Split(in.Wide(row))
-			parts[row] = int64(part(uint32(nanos / calendar.Second)))
+		if in.IsWide() {
+			for row := range parts {
+				parts[row] = ofNanos(calendar.Split(in.Wide(row)))
+			}
+			return
 		}
+		decimal.Remainders(parts, in.Ints(), whole, decimal.Floor)
+		decimal.DivideWords(parts, parts, unit, decimal.Down)
 	}, types.Timestamp), ofNanos)
 }
 

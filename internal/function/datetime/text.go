@@ -15,11 +15,11 @@ const defaultPattern = "yyyy-MM-dd HH:mm:ss"
 
 func textFunctions() []function.Function {
 	return []function.Function{
-		{Name: "date_format", Usage: "date_format(timestamp, pattern)", Scalar: bindDateFormat,
+		{Name: "date_format", Usage: "date_format(timestamp, pattern)", Scalar: function.Tabulated(bindDateFormat),
 			Help: "A date or timestamp as text, in a pattern of Java's SimpleDateFormat such as 'yyyy-MM-dd HH:mm'. NULL if the pattern is not valid."},
 		{Name: "from_unixtime", Usage: "from_unixtime(seconds[, pattern])", Scalar: bindFromUnixTime,
 			Help: "The time in UTC, as text, that many seconds after the start of 1970. The default pattern is '" + defaultPattern + "'."},
-		{Name: "unix_timestamp", Aliases: []string{"to_unix_timestamp"}, Usage: "unix_timestamp([timestamp[, pattern]])", Scalar: bindUnixTimestamp,
+		{Name: "unix_timestamp", Aliases: []string{"to_unix_timestamp"}, Usage: "unix_timestamp([timestamp[, pattern]])", Scalar: function.Tabulated(bindUnixTimestamp),
 			Help: "The seconds from the start of 1970 to a time in UTC, or to the start of the query. Text that does not match the pattern, " +
 				"by default '" + defaultPattern + "', gives NULL."},
 		{Name: "interval_year_month", Usage: "interval_year_month(text)", Help: "The interval written as 'years-months', or NULL.",

@@ -3,6 +3,7 @@ package logic
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/skepdb/skep/internal/function"
@@ -240,6 +241,10 @@ func bindExtreme(sign int) func(*function.Call) (*function.Scalar, error) {
 		return &function.Scalar{
 			Signature: function.Signature{Params: repeat(t, len(c.Args)), Result: t},
 			Kernel: func(args []*vector.Vector, out *vector.Vector) {
+				if (t.IsExact() || t.IsTemporal()) && !slices.ContainsFunc(args, (*vector.Vector).IsWide) {
+					extremeWords(out.Ints(), args, sign)
+					return
+				}
 				for i := range out.Len() {
 					best := args[0]
 					for _, arg := range args[1:] {
@@ -253,5 +258,15 @@ func bindExtreme(sign int) func(*function.Call) (*function.Scalar, error) {
 				}
 			},
 		}, err
+	}
+}
+
+func extremeWords(best []int64, args []*vector.Vector, sign int) {
+	flip := int64(sign >> 1) // complementing reverses the order
+	copy(best, args[0].Ints())
+	for _, arg := range args[1:] {
+		for row, x := range arg.Ints()[:len(best)] {
+			best[row] = max(best[row]^flip, x^flip) ^ flip
+		}
 	}
 }

@@ -29,11 +29,12 @@ func arithmetic() []function.Function {
 			divides: true, decimalType: quotientType, decimal: decimal.Div, floats: floatKernel(simd.Divide)}).bind,
 			Help: "Divides, giving a DECIMAL for decimals and otherwise a DOUBLE. NULL if b is 0."},
 		{Name: "%", Aliases: []string{"mod"}, Usage: "a % b", Scalar: (&operator{
-			divides: true, decimalType: remainderType, decimal: decimal.Mod, floats: floatRows(math.Mod),
+			divides: true, decimalType: remainderType, decimal: decimal.Mod, floats: floatRows(math.Mod), batch: byConstant(decimal.Remainders, decimal.Down),
 			integer: func(x, y int64) int128.Int { return int128.From(x % y) }}).bind,
 			Help: "The remainder of a / b, with the sign of a. NULL if b is 0."},
 		{Name: "pmod", Usage: "pmod(a, b)", Scalar: (&operator{
-			divides: true, decimalType: modulusType, decimal: decimalModulus, floats: floatModulus, integer: integerModulus}).bind,
+			divides: true, decimalType: modulusType, decimal: decimalModulus, floats: floatModulus, integer: integerModulus,
+			batch: byConstant(decimal.Remainders, decimal.Floor)}).bind,
 			Help: "The remainder of a / b, with the sign of b. NULL if b is 0."},
 		{Name: "div", Usage: "a div b", Scalar: bindDiv,
 			Help: "Divides integers and drops the fraction, giving a BIGINT. NULL if b is 0."},
@@ -47,7 +48,7 @@ type operator struct {
 	floats      function.Kernel
 	decimalType func(a, b *types.Type) *types.Type
 	decimal     func(x int128.Int, xScale int, y int128.Int, yScale, scale int) (int128.Int, bool)
-	batch       func(general function.Kernel) function.Kernel // optional: see inWords
+	batch       func(general function.Kernel) function.Kernel // optional: see inWords and byConstant
 }
 
 func (op *operator) bind(c *function.Call) (*function.Scalar, error) {
@@ -71,7 +72,7 @@ func (op *operator) bind(c *function.Call) (*function.Scalar, error) {
 // exact puts the operator's faster way, if it has one, before a kernel for integers or decimals.
 func (op *operator) exact(general function.Kernel) function.Kernel {
 	if op.batch != nil {
-		return op.batch(general)
+		return op.batch(op.guarded(general))
 	}
 	return op.guarded(general)
 }
@@ -141,7 +142,7 @@ func bindDiv(c *function.Call) (*function.Scalar, error) {
 	if _, err := integerPair(c); err != nil {
 		return nil, err
 	}
-	op := &operator{divides: true, integer: func(x, y int64) int128.Int {
+	op := &operator{divides: true, batch: byConstant(decimal.DivideWords, decimal.Down), integer: func(x, y int64) int128.Int {
 		if y == -1 {
 			return int128.From(x).Neg()
 		}

@@ -28,7 +28,7 @@ func bindFormatNumber(c *function.Call) (*function.Scalar, error) {
 	if c.Args[1].Type.IsText() {
 		var parsed []byte
 		p = fault.Must(parsePattern(""))
-		return bound(types.String, textRows(func(dst []byte, args []*vector.Vector, row int) ([]byte, bool) {
+		return bound(types.String, function.Appends(func(dst []byte, args []*vector.Vector, row int) ([]byte, bool) {
 			if text := args[1].String(row); !bytes.Equal(text, parsed) {
 				p, parsed = fault.Must(parsePattern(string(text))), append(parsed[:0], text...)
 			}
@@ -39,7 +39,7 @@ func bindFormatNumber(c *function.Call) (*function.Scalar, error) {
 		return nil, c.WrongType(1, "an integer or a pattern")
 	}
 	p = pattern{negative: affixes{prefix: "-"}, minWhole: 1, group: 3}
-	return bound(types.String, textRows(func(dst []byte, args []*vector.Vector, row int) ([]byte, bool) {
+	return bound(types.String, function.Appends(func(dst []byte, args []*vector.Vector, row int) ([]byte, bool) {
 		places := int(min(args[1].Ints()[row], maxPlaces))
 		if places < 0 {
 			fault.Raisef("format_number needs 0 or more decimal places, not %d", places)

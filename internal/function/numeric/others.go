@@ -19,31 +19,15 @@ func others() []function.Function {
 			Help: "A random DOUBLE from 0 up to 1. With a seed, each task gives the sequence that Hive gives."},
 		{Name: "factorial", Usage: "factorial(n)", Scalar: function.Lift1(function.Int, function.BigInt, factorial),
 			Help: "The product of 1 to n. NULL unless n is from 0 to 20."},
-		{Name: "bin", Usage: "bin(n)", Scalar: function.Fixed(types.String, textRows(appendBinary), types.BigInt),
+		{Name: "bin", Usage: "bin(n)", Scalar: function.Fixed(types.String, function.Appends(appendBinary), types.BigInt),
 			Help: "A BIGINT in base 2. A negative one shows its two's complement."},
 		{Name: "conv", Usage: "conv(num, from_base, to_base)",
-			Scalar: function.Fixed(types.String, textRows(appendConverted), types.String, types.Int, types.Int),
+			Scalar: function.Fixed(types.String, function.Appends(appendConverted), types.String, types.Int, types.Int),
 			Help:   "Converts a 64-bit integer between bases from 2 to 36. It is unsigned, unless to_base is negative."},
 		{Name: "width_bucket", Usage: "width_bucket(a, min, max, n)", Scalar: bindWidthBucket,
 			Help: "Which of n equal buckets from min up to max holds a, counting from 1. Values outside give 0 or n + 1."},
-		{Name: "format_number", Usage: "format_number(a, places or pattern)", Scalar: bindFormatNumber,
+		{Name: "format_number", Usage: "format_number(a, places or pattern)", Scalar: function.Tabulated(bindFormatNumber),
 			Help: "Prints a number with commas between thousands and that many decimal places, or by a Java DecimalFormat pattern such as '#,##0.00'."},
-	}
-}
-
-// textRows makes a kernel of a function that appends one row's text, or returns false for NULL.
-func textRows(f func(dst []byte, args []*vector.Vector, row int) ([]byte, bool)) function.Kernel {
-	return func(args []*vector.Vector, out *vector.Vector) {
-		for row := range out.Len() {
-			if out.IsNull(row) {
-				continue
-			}
-			if text, ok := f(out.Bytes(), args, row); ok {
-				out.EndString(row, text)
-			} else {
-				out.SetNull(row)
-			}
-		}
 	}
 }
 

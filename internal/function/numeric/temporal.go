@@ -26,7 +26,7 @@ func orTemporal(sign simd.Operator, op *operator) func(*function.Call) (*functio
 		if len(c.Args) != 2 || !isTime(c.Args[0].Type) && !isTime(c.Args[1].Type) {
 			return op.bind(c)
 		}
-		return bindTemporal(c, sign)
+		return function.Tabulated(func(c *function.Call) (*function.Scalar, error) { return bindTemporal(c, sign) })(c)
 	}
 }
 

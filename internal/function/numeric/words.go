@@ -102,3 +102,19 @@ func widenProducts(x, y []int64, out *vector.Vector) {
 		}
 	}
 }
+
+// byConstant makes kernels that divide a batch of one-word values by a positive constant, which is a
+// multiplication. They leave any other batch to a general kernel.
+func byConstant(divide func(dst, words []int64, divisor int64, mode decimal.Rounding), mode decimal.Rounding) func(function.Kernel) function.Kernel {
+	return func(general function.Kernel) function.Kernel {
+		return func(args []*vector.Vector, out *vector.Vector) {
+			if a, b := args[0], args[1]; b.IsConstant() && b.Len() > 0 && !a.IsWide() && a.Type.Scale == out.Type.Scale && b.Type.Scale <= a.Type.Scale {
+				if divisor, ok := decimal.Rescale(b.Wide(0), b.Type.Scale, a.Type.Scale); ok && divisor.IsInt64() && divisor.Sign() > 0 {
+					divide(out.Ints(), a.Ints(), divisor.Int64(), mode)
+					return
+				}
+			}
+			general(args, out)
+		}
+	}
+}

@@ -24,12 +24,12 @@ func editFunctions() []function.Function {
 			Scalar: bindCase('a', cases.Upper)},
 		{Name: "lower", Aliases: []string{"lcase"}, Usage: "lower(str)", Help: "Returns str in lower case.",
 			Scalar: bindCase('A', cases.Lower)},
-		{Name: "initcap", Usage: "initcap(str)", Scalar: mapping(types.String, types.String, initcap),
+		{Name: "initcap", Usage: "initcap(str)", Scalar: bindInitcap,
 			Help: "Returns str with the first letter of each word in upper case, and the others in lower case."},
 		{Name: "reverse", Usage: "reverse(str)", Scalar: mapping(types.String, types.String, reverse),
 			Help: "Returns the characters of str in reverse order."},
 		{Name: "replace", Usage: "replace(str, old, new)", Help: "Replaces every occurrence of old in str with new.",
-			Scalar: function.Fixed(types.String, function.Appends(replace), types.String, types.String, types.String)},
+			Scalar: bindReplace},
 		{Name: "translate", Usage: "translate(str, from, to)", Scalar: bindTranslate,
 			Help: "Replaces each character of str that is in from with the one at the same position in to, or drops it if to is shorter."},
 		{Name: "quote", Usage: "quote(str)", Scalar: mapping(types.String, types.String, quote),
@@ -74,22 +74,40 @@ func appendFlipped(dst, s []byte, first byte) (flipped []byte, ok bool) {
 	return dst[:start+n], all&highBits == 0
 }
 
-func initcap(dst, s []byte) ([]byte, bool) {
-	startsWord := true
-	for _, c := range string(s) {
-		if startsWord {
-			dst = utf8.AppendRune(dst, unicode.ToTitle(c))
-		} else {
-			dst = utf8.AppendRune(dst, unicode.ToLower(c))
-		}
-		startsWord = unicode.IsSpace(c) && c != '\u00a0'
+func bindInitcap(c *function.Call) (*function.Scalar, error) {
+	ascii := func([]*vector.Vector, int) *byteMap {
+		return newByteMap(func(c byte) bool { return isInWord(rune(c)) }, func(dst []byte, c byte, inWord bool) []byte {
+			return appendCapitalized(dst, rune(c), inWord)
+		})
 	}
-	return dst, true
+	return c.Bind(types.String, orByteMap(c, ascii, func(dst []byte, args []*vector.Vector, row int) ([]byte, bool) {
+		inWord := false
+		for _, c := range string(args[0].String(row)) {
+			dst, inWord = appendCapitalized(dst, c, inWord), isInWord(c)
+		}
+		return dst, true
+	}), 0, types.String)
+}
+
+func isInWord(c rune) bool { return !unicode.IsSpace(c) || c == '\u00a0' }
+
+func appendCapitalized(dst []byte, c rune, inWord bool) []byte {
+	if inWord {
+		return utf8.AppendRune(dst, unicode.ToLower(c))
+	}
+	return utf8.AppendRune(dst, unicode.ToTitle(c))
 }
 
 func reverse(dst, s []byte) ([]byte, bool) {
 	dst = vector.Extend(dst, len(s))
 	for end := len(dst); len(s) > 0; {
+		if len(s) >= 8 {
+			if word := binary.LittleEndian.Uint64(s); word&highBits == 0 {
+				end, s = end-8, s[8:]
+				binary.BigEndian.PutUint64(dst[end:], word)
+				continue
+			}
+		}
 		_, size := utf8.DecodeRune(s)
 		if end -= size; size == 1 {
 			dst[end] = s[0]
@@ -99,6 +117,32 @@ func reverse(dst, s []byte) ([]byte, bool) {
 		s = s[size:]
 	}
 	return dst, true
+}
+
+// denseSpacing is the distance between occurrences of a byte below which mapping every byte beats searching.
+const denseSpacing = 32
+
+func bindReplace(c *function.Call) (*function.Scalar, error) {
+	return c.Bind(types.String, orByteMap(c, func(args []*vector.Vector, row int) *byteMap {
+		old, sample := args[1].String(row), args[0].Bytes()
+		if sample = sample[:min(len(sample), maxMapped)]; len(old) != 1 || denseSpacing*bytes.Count(sample, old) < len(sample) {
+			return nil
+		}
+		return replacing(func(c byte) bool { return c == old[0] }, false, args[2].String(row))
+	}, replace), 0, types.String, types.String, types.String)
+}
+
+// replacing returns the map that replaces each byte that isOld, or with runs each run of them.
+func replacing(isOld func(byte) bool, runs bool, replacement []byte) *byteMap {
+	return newByteMap(isOld, func(dst []byte, c byte, afterOld bool) []byte {
+		switch {
+		case !isOld(c):
+			return append(dst, c)
+		case runs && afterOld:
+			return dst
+		}
+		return append(dst, replacement...)
+	})
 }
 
 func replace(dst []byte, args []*vector.Vector, row int) ([]byte, bool) {
@@ -153,19 +197,28 @@ func (t *translation) load(from, to []byte) {
 	}
 }
 
+func (t *translation) appendTranslated(dst []byte, c rune) []byte {
+	if c < utf8.RuneSelf {
+		c = t.ascii[c]
+	} else if target, ok := t.others[c]; ok {
+		c = target
+	}
+	if c == dropped {
+		return dst
+	}
+	return utf8.AppendRune(dst, c)
+}
+
 func bindTranslate(c *function.Call) (*function.Scalar, error) {
 	var t translation
-	return c.Bind(types.String, function.Appends(func(dst []byte, args []*vector.Vector, row int) ([]byte, bool) {
+	ascii := func(args []*vector.Vector, row int) *byteMap {
+		t.load(args[1].String(row), args[2].String(row))
+		return newByteMap(nil, func(dst []byte, c byte, _ bool) []byte { return t.appendTranslated(dst, rune(c)) })
+	}
+	return c.Bind(types.String, orByteMap(c, ascii, func(dst []byte, args []*vector.Vector, row int) ([]byte, bool) {
 		t.load(args[1].String(row), args[2].String(row))
 		for _, c := range string(args[0].String(row)) {
-			if c < utf8.RuneSelf {
-				c = t.ascii[c]
-			} else if target, ok := t.others[c]; ok {
-				c = target
-			}
-			if c != dropped {
-				dst = utf8.AppendRune(dst, c)
-			}
+			dst = t.appendTranslated(dst, c)
 		}
 		return dst, true
 	}), 0, types.String, types.String, types.String)

@@ -23,7 +23,7 @@ func joinFunctions() []function.Function {
 			Help: "Pads str on the left to length characters, or cuts it to that length."},
 		{Name: "rpad", Usage: "rpad(str, length, pad)", Scalar: bindPad(false),
 			Help: "Pads str on the right to length characters, or cuts it to that length."},
-		{Name: "printf", Usage: "printf(format, value, ...)", Scalar: bindPrintf,
+		{Name: "printf", Usage: "printf(format, value, ...)", Scalar: function.Tabulated(bindPrintf),
 			Help: "Formats the values as Java's String.format does, with conversions such as %s, %05d and %,.2f."},
 		{Name: "elt", Usage: "elt(n, str1, str2, ...)", Scalar: bindElt,
 			Help: "Returns the n-th of the strings, counting from 1, or NULL if there is none."},

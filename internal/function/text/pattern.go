@@ -1,6 +1,8 @@
 package text
 
 import (
+	"bytes"
+
 	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/function"
 	"github.com/skepdb/skep/internal/javaregex"
@@ -71,7 +73,14 @@ func bindRegexpReplace(c *function.Call, patterns *regexps) (*function.Scalar, e
 		template    string
 		replacement javaregex.Replacement
 	)
-	return c.Bind(types.String, function.Appends(func(dst []byte, args []*vector.Vector, row int) ([]byte, bool) {
+	byClass := func(args []*vector.Vector, row int) *byteMap {
+		members, repeats := patterns.At(args, row).Class()
+		if members == nil || bytes.ContainsAny(args[2].String(row), `$\`) {
+			return nil
+		}
+		return replacing(func(c byte) bool { return members[c] }, repeats, args[2].String(row))
+	}
+	return c.Bind(types.String, orByteMap(c, byClass, func(dst []byte, args []*vector.Vector, row int) ([]byte, bool) {
 		if pattern := patterns.At(args, row); pattern != latest || template != string(args[2].String(row)) {
 			latest, template = pattern, string(args[2].String(row))
 			replacement = pattern.Replacement(template)

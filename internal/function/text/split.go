@@ -13,6 +13,9 @@ import (
 
 // appendPieces appends the spans of the parts of a value between the pattern's matches.
 func appendPieces(pieces []vector.Span, data []byte, whole vector.Span, pattern *javaregex.Pattern, limit int) []vector.Span {
+	if separator := pattern.Literal(); len(separator) == 1 && limit < 0 {
+		return simd.Split(pieces, data, whole.Start(), whole.End(), separator[0])
+	}
 	pattern.Split(data[whole.Start():whole.End()], limit, func(start, end int) {
 		pieces = append(pieces, vector.NewSpan(whole.Start()+start, end-start))
 	})
@@ -24,17 +27,9 @@ func bindSplit(c *function.Call, patterns *regexps) (*function.Scalar, error) {
 	return c.Bind(types.Array(types.String), func(args []*vector.Vector, out *vector.Vector) {
 		data, lists := args[0].Bytes(), out.Spans()
 		pieces = pieces[:0]
-		var separator []byte
-		if args[1].IsConstant() && !args[1].IsNull(0) {
-			separator = patterns.At(args, 0).Literal()
-		}
 		for row, whole := range args[0].Spans() {
 			first := len(pieces)
-			switch {
-			case out.IsNull(row):
-			case len(separator) == 1:
-				pieces = simd.Split(pieces, data, whole.Start(), whole.End(), separator[0])
-			default:
+			if !out.IsNull(row) {
 				pieces = appendPieces(pieces, data, whole, patterns.At(args, row), -1)
 			}
 			lists[row] = vector.NewSpan(first, len(pieces)-first)

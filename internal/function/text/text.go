@@ -61,12 +61,19 @@ func checkLength(name string, length int64) {
 
 const highBits = 0x8080808080808080
 
+func wordOf(s []byte) uint64 { return binary.LittleEndian.Uint64(s) }
+
 // asciiPrefix returns how many bytes at the start of s are ASCII.
 func asciiPrefix(s []byte) int {
 	n := 0
+	for rest := s; len(rest) >= 32; n, rest = n+32, rest[32:] {
+		if (wordOf(rest)|wordOf(rest[8:])|wordOf(rest[16:])|wordOf(rest[24:]))&highBits != 0 {
+			break
+		}
+	}
 	// Reading into spare capacity spares short values a loop over their bytes.
-	for room := s[:cap(s)]; n < len(s) && len(room) >= 8; n, room = n+8, room[8:] {
-		if high := binary.LittleEndian.Uint64(room) & highBits; high != 0 {
+	for room := s[n:cap(s)]; n < len(s) && len(room) >= 8; n, room = n+8, room[8:] {
+		if high := wordOf(room) & highBits; high != 0 {
 			return min(n+bits.TrailingZeros64(high)/8, len(s))
 		}
 	}
