@@ -3,7 +3,7 @@ GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 CONCURRENT := . ./catalog/... ./dfs/... ./exec/... ./test/...
 BENCH ?= -data sales -storage text
 
-.PHONY: build install demo test race lint generate bench clean
+.PHONY: build install demo test soak race lint generate bench clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/skep ./cmd/skep
@@ -16,6 +16,10 @@ demo: build
 
 test:
 	CGO_ENABLED=0 go test ./...
+
+# Every test at its full size. The number is how many random queries run.
+soak:
+	SKEP_SOAK=20000 CGO_ENABLED=0 go test -count 1 -p 1 -timeout 2h ./...
 
 # The race detector needs a C compiler.
 race:

@@ -42,5 +42,5 @@ func (p *Planner) readsClock(insert *ast.Insert, bound *plan.Plan) bool {
 	later := &expr.Context{Functions: p.Context.Functions, Env: p.Context.Env}
 	later.Env.Now = later.Env.Now.AddDate(1, 1, 1).Add(time.Hour + time.Minute + time.Second + time.Millisecond)
 	other, err := bind.Statement(insert, p.Catalog, later, p.Meaning)
-	return err != nil || increment.Signature(other, 0) != increment.Signature(bound, 0)
+	return err != nil || increment.Signature(other) != increment.Signature(bound)
 }

@@ -27,6 +27,9 @@ const (
 	inlineValueSize = 512 << 10
 	// maxNewTables is how many flushes pile up before they are merged. Each slows opening by about 0.1 ms.
 	maxNewTables = 12
+	// Large flushes are merged sooner, once they are a quarter of the rest: a scan wades through every version they hold.
+	largeNewTables = 1 << 20
+	newTablesShare = 4
 	// flushPatience is how long a flush waits for readers. One that is stopped must not hold up commits.
 	flushPatience = 100 * time.Millisecond
 	// flushHeadroom is the free space that a flush wants beyond the data it writes. Badger writes through
@@ -269,13 +272,17 @@ func (x *index) removeFiles() error {
 	return err
 }
 
+func needsMerging(levels []badger.LevelInfo) bool {
+	return levels[0].NumTables >= maxNewTables || levels[0].Size > max(largeNewTables, levels[1].Size/newTablesShare)
+}
+
 func (x *index) writeEntries(st *state, floor uint64) (err error) {
 	db, err := badger.OpenManaged(x.options())
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	if db.SetDiscardTs(floor); db.Levels()[0].NumTables >= maxNewTables {
+	if db.SetDiscardTs(floor); needsMerging(db.Levels()) {
 		if err := db.Flatten(1); err != nil {
 			return err
 		}

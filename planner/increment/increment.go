@@ -6,6 +6,7 @@
 package increment
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/skepdb/skep/internal/expr"
@@ -56,7 +57,9 @@ func Analyze(p *plan.Plan) *Plan {
 	if obstacle != "" {
 		return &Plan{Plan: p, Obstacle: obstacle}
 	}
-	result.Signature = Signature(p, position)
+	if result.Signature = fmt.Sprint(Signature(p), " ", position); result.KeepsStates() {
+		result.Signature += fmt.Sprint(expr.Types(p.StateColumns(top.Exprs)))
+	}
 	return result
 }
 

@@ -12,11 +12,11 @@ import (
 	"github.com/skepdb/skep/planner/plan"
 )
 
-// Signature returns a hash of all that p's rows depend on but its files, and of which scan is the growing one.
+// Signature returns a hash of all that p's rows depend on but its files.
 // Views, macros, column types and folded constants are all in the plan, so a change to any of them shows.
-func Signature(p *plan.Plan, growing int) string {
+func Signature(p *plan.Plan) string {
 	s := signer{sha256.New()}
-	fmt.Fprintln(s, p.Env.Version, p.Env.Lenient, p.Env.TimeZone, growing)
+	fmt.Fprintln(s, p.Env.Version, p.Env.Lenient, p.Env.TimeZone)
 	p.EachTree(func(tree *plan.Node) *plan.Node {
 		tree.Walk(s.node)
 		return tree
