@@ -197,7 +197,7 @@ func TestCrowdedWriterKeepsItsFiles(t *testing.T) {
 		outputs, err := run.Wait()
 		for _, file := range outputs[0] {
 			reader := runner.Store.Open(file.File)
-			files = append(files, fmt.Sprint(file.Keys, fault.Must(io.ReadAll(io.NewSectionReader(reader, 0, file.File.Size)))))
+			files = append(files, fmt.Sprint(file.Keys, string(fault.Must(io.ReadAll(io.NewSectionReader(reader, 0, file.File.Size))))))
 			fault.Check(reader.Close())
 		}
 		return files, err
