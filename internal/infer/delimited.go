@@ -115,14 +115,16 @@ func (in *inference) delimitedColumns() []types.Field {
 		}
 	}
 	var table columnList
-	groups, noticed := map[string]*group{}, false
+	groups, noticed := map[string]*group{}, map[string]bool{}
 	for _, s := range in.sources {
 		if in.options["footer"] == "" && s.spec.Format == "text" {
 			refuseTotals(s, all.lastRows[s])
 		}
-		if s.notice != "" && !noticed {
-			in.Noticef("%s: %s", in.nameOf(s), s.notice)
-			noticed = true
+		for _, notice := range s.notices {
+			if !noticed[notice] {
+				in.Noticef("%s: %s", in.nameOf(s), notice)
+				noticed[notice] = true
+			}
 		}
 		if groups[s.delimiter] == nil {
 			groups[s.delimiter] = &group{delimiter: s.delimiter, evidence: map[string]*evidence{}}

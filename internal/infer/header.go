@@ -17,7 +17,7 @@ type layout struct {
 	skip, header int // rows above the header, and in it
 	// named is how many fields there are up to the last with a name, and headed how many the header has.
 	named, headed int
-	notice        string
+	notices       []string
 	labelsTotals  bool // whether a word such as Total is an ordinary value
 }
 
@@ -80,7 +80,7 @@ func (s *source) arrange(r reading, o options) {
 	if width, _ := r.width(); o["skip"] == "" {
 		s.skip += titleRows(rows[s.skip:], width)
 		if title := slices.IndexFunc(rows[:s.skip], func(r row) bool { return r.filled() > 0 && !isSepLine(r) }); title >= 0 {
-			s.notice = fmt.Sprintf("the rows above line %d are taken for a title (the option 'skip' says otherwise)", s.skip+1)
+			s.notices = append(s.notices, fmt.Sprintf("the rows above line %d are taken for a title (the option 'skip' says otherwise)", s.skip+1))
 		}
 	}
 	first, body := rows[s.skip], slices.DeleteFunc(slices.Clone(rows[s.skip+1:]), func(r row) bool { return r.filled() == 0 })
@@ -88,8 +88,11 @@ func (s *source) arrange(r reading, o options) {
 		if s.header = 0; r.delimiter != hiveDelimiter && isHeader(first, body) {
 			s.header = 1
 			s.refuseUnits(rows[s.skip+1:], body)
+			if !slices.ContainsFunc(body, row.hasData) {
+				s.notices = append(s.notices, "every row is text, and the first is taken for the header (the option 'header'='false' makes it data)")
+			}
 		} else if r.delimiter != hiveDelimiter && o["columns"] == "" {
-			s.notice = "the first row is taken for data, so the columns are _c0, _c1... (the options 'header' and 'columns' say otherwise)"
+			s.notices = append(s.notices, "the first row is taken for data, so the columns are _c0, _c1... (the options 'header' and 'columns' say otherwise)")
 		}
 	}
 	s.name(first, body, o)

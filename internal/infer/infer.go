@@ -15,7 +15,6 @@ import (
 
 	"github.com/skepdb/skep/dfs"
 	"github.com/skepdb/skep/internal/fault"
-	"github.com/skepdb/skep/internal/format/serde"
 	"github.com/skepdb/skep/planner/plan"
 )
 
@@ -145,7 +144,6 @@ func (s *Session) reword(err error) error {
 	for name, spooled := range s.spools {
 		pairs = append(pairs, spooled.Path.Abs(), name)
 	}
-	err = serde.Readvise(err, "To read such data anyway, add OPTIONS ('malformed'='null') or ('malformed'='skip')")
 	if text := strings.NewReplacer(pairs...).Replace(err.Error()); text != err.Error() {
 		return errors.New(text)
 	}

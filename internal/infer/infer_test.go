@@ -181,6 +181,7 @@ func TestOneFile(t *testing.T) {
 		{"line break", "a,b\n\"x\n\"\"y\"\"\",1\n", nil, "a string|b bigint\nx\n\"y\"|1"},
 		{"backslashes", "a,b\n\"x\\\"y\",1\n", nil, "a string|b bigint\nx\"y|1"},
 		{"raw quotes", "a\tb\n\"5 inch\t1\n\"6 inch\t2\n", nil, "a string|b bigint\n\"5 inch|1\n\"6 inch|2"},
+		{"quotes within a value", "a,b\n\"Heroes\" by Bowie,1\n\"x\" ,2\n", nil, "a string|b bigint\n\"Heroes\" by Bowie|1\nx|2"},
 		{"codes", "a,b,c,d\n123456789012345678901,+4930123456,1.2.10,555 123 456\n", nil,
 			"a string|b string|c string|d string\n123456789012345678901|+4930123456|1.2.10|555 123 456"},
 		{"two currencies", "a,b\n$1,1\n€2,2\n", nil, "a string|b bigint\n$1|1\n€2|2"},
@@ -223,6 +224,19 @@ func TestOneFile(t *testing.T) {
 		{"JSON cut short", "{\"a\":1}\n{\"a\":", nil, "error: line 2"},
 	} {
 		t.Run(c.name, func(t *testing.T) { newFixture(t, "a", c.text).expect("a", c.given, c.want) })
+	}
+}
+
+func TestGuessesAreNoticed(t *testing.T) {
+	for text, want := range map[string]string{
+		"x\n1,b,c\n3,d,e\n4,f,g\n": "above line 2 are taken for a title",
+		"Al,Rome\nBo,Oslo\n":       "the first is taken for the header",
+		"a,b\n1,n/a\n2,3\n":        `column b is bigint, so "n/a" is read as NULL`,
+	} {
+		f := newFixture(t, "a", text)
+		if fault.Must(f.infer("a", nil)); !strings.Contains(f.notices.String(), want) {
+			t.Errorf("%q: the notices are %q", text, &f.notices)
+		}
 	}
 }
 

@@ -20,6 +20,8 @@ func Cause(field []byte, t *types.Type, column string, firstLine bool) string {
 		return "it begins with a byte order mark; save the file as UTF-8 without one"
 	case IsMissing(field) || isWord(field, "nan"):
 		return fmt.Sprintf("it may stand for a missing value; if so, set the table property 'serialization.null.format'='%s'", field)
+	case t.IsNumeric() && isAnyWord(bytes.TrimLeft(field, "+-"), "inf", "infinity"):
+		return "only FLOAT and DOUBLE can be infinite"
 	case column != "" && isWord(bytes.Trim(field, `"'`), column), firstLine && matches(`^["']?\pL[\pL\d_ ()./%-]*["']?$`, field):
 		return "this looks like a header line; set the table property 'skip.header.line.count' to its line number"
 	case matches(`^["']|["']$`, field):
@@ -86,9 +88,12 @@ func dateCause(field []byte, column string) string {
 	case spelled:
 		return "there is no such date or time"
 	case matches(`^\d\d?[-/.]\d\d?[-/.]\d\d`, field):
-		separator := string(field[bytes.IndexAny(field, "-/.")])
+		separator, year := string(field[bytes.IndexAny(field, "-/.")]), "yy"
+		if matches(`\d{4}`, field) {
+			year = "yyyy"
+		}
 		return fmt.Sprintf("the order of day and month is ambiguous; give it in a table property, such as 'skep.date.format.%s'='%s'",
-			column, strings.Join([]string{"d", "M", "yyyy"}, separator))
+			column, strings.Join([]string{"d", "M", year}, separator))
 	case bytes.ContainsAny(field, ",;|\t\x01"):
 		return ""
 	}

@@ -143,5 +143,8 @@ func (d savedDialect) unescape(dst, raw []byte) []byte {
 	if d.trims {
 		raw = bytesOf(raw, trimmed(raw, between(0, len(raw))))
 	}
+	if d.opening(raw, 0) >= 0 && !bytes.HasSuffix(bytes.TrimRight(raw, " "), []byte{d.Quote}) {
+		return append(dst, raw...) // the quotes are part of the value, as in "Heroes" by Bowie
+	}
 	return d.csvDialect.unescape(dst, raw)
 }

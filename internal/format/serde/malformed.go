@@ -41,6 +41,14 @@ func policyOf(p Properties) policy {
 
 const wayOut = "To read such data anyway, set the table property 'skep.malformed' to 'null' or 'skip'"
 
+// wayOut returns the advice that ends an error about a malformed record.
+func (d *Decoder) wayOut() string {
+	if d.spelling.properties.Flag(Inferred) {
+		return "To read such data anyway, add OPTIONS ('malformed'='null') or ('malformed'='skip')"
+	}
+	return wayOut
+}
+
 // shape is how many fields a line may have.
 type shape struct {
 	width, least, most int
@@ -78,7 +86,7 @@ func (d *Decoder) tolerate(record vector.Span, problem error) bool {
 	} else {
 		problem = fmt.Errorf("%s: %w", excerpt(line), problem)
 	}
-	fault.Raisef("%s: %w. %s", place, problem, wayOut)
+	fault.Raisef("%s: %w. %s", place, problem, d.wayOut())
 	return false
 }
 
@@ -114,7 +122,7 @@ func (d *Decoder) refuseField(position, column int, bad rejection) {
 	if !bad.t.IsNested() {
 		cause = literal.Cause(bad.text, bad.t, name, first)
 	}
-	fault.Raisef("%s, column %s: %s is not a valid %s; %s. %s", place, name, excerpt(bad.text), bad.t, cause, wayOut)
+	fault.Raisef("%s, column %s: %s is not a valid %s; %s. %s", place, name, excerpt(bad.text), bad.t, cause, d.wayOut())
 }
 
 func (d *Decoder) noteMalformed(n int) {

@@ -66,7 +66,8 @@ func (r *reader) start() {
 			in.discard(len(byteOrderMark))
 		}
 		for i := 0; i < r.header && (len(in.data) > 0 || !in.final); i++ {
-			_, next := r.firstRecord()
+			end, next := r.firstRecord()
+			r.decoder.CheckHeader(in.padded(), vector.NewSpan(0, end))
 			in.discard(next)
 		}
 	}
