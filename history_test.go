@@ -1,6 +1,7 @@
 package skep_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -37,7 +38,10 @@ func TestHistoryIsSharedAndHoldsNothingOfTheEnvironment(t *testing.T) {
 	if j := other.jobs()[1]; j.RowsRead != 3 || j.Tasks != 1 || j.Attempts != 1 || j.Elapsed <= 0 || j.Counters == nil {
 		t.Errorf("got %+v", j)
 	}
-	if shown := other.run("SHOW JOBS"); !strings.Contains(shown, ",SELECT a FROM t WHERE a > 1|") || strings.Contains(shown, "swordfish") {
+	if stored, err := json.Marshal(other.jobs()); err != nil || strings.Contains(string(stored), "swordfish") {
+		t.Errorf("the history holds %s: %v", stored, err)
+	}
+	if shown := other.run("SHOW JOBS"); !strings.Contains(shown, ",SELECT a FROM t WHERE a > 1|") {
 		t.Errorf("SHOW JOBS gives %s", shown)
 	}
 }
@@ -61,5 +65,16 @@ func TestHistoryIsBoundedAndMovesToTheCatalog(t *testing.T) {
 	}
 	if err := os.Remove(filepath.Join(home, "locks", "jobs-v1")); err != nil || len(u.jobs()) < len(jobs)/2 {
 		t.Errorf("without the spool %d jobs are left: %v", len(u.jobs()), err)
+	}
+}
+
+// BenchmarkHistory is what recording adds to a statement, with its share of the commits.
+func BenchmarkHistory(b *testing.B) {
+	u := newUser(b)
+	u.run("CREATE TABLE t AS SELECT 1 AS a; SELECT a, count(*) FROM t GROUP BY a")
+	for entry := u.jobs()[0]; b.Loop(); {
+		if err := history.Add(u.db.Catalog(), entry); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

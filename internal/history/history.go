@@ -22,14 +22,14 @@ import (
 )
 
 const (
-	// batchBytes is a few hundred jobs, and keptBatches of those is all that is kept.
+	// batchBytes is about a hundred jobs, and keptBatches of those is all that is kept.
 	batchBytes  = 128 << 10
 	keptBatches = 8
 	// fullSpool is where jobs are dropped, if the catalog keeps refusing them.
 	fullSpool = 4 * batchBytes
-	// longestStatement and mostSteps keep one huge statement from displacing the others.
+	// longestStatement and mostDetails, of steps and attempts, keep one huge statement from displacing the others.
 	longestStatement = 4 << 10
-	mostSteps        = 256
+	mostDetails      = 256
 	// patience is how long a statement waits for other processes, for the sake of its history.
 	patience = 50 * time.Millisecond
 )
@@ -59,7 +59,7 @@ type Job struct {
 	Elapsed   time.Duration `json:"elapsed"`
 	Outcome   Outcome       `json:"outcome"`
 	Totals
-	// Counters is nil for a job with very many steps.
+	// Counters is nil for a job with very many steps or attempts.
 	Counters *job.Counters `json:"counters,omitempty"`
 }
 
@@ -70,6 +70,7 @@ type Totals struct {
 	Attempts      int   `json:"attempts"`
 	RowsRead      int64 `json:"rowsRead"`
 	BytesShuffled int64 `json:"bytesShuffled"`
+	BytesSpilled  int64 `json:"bytesSpilled"`
 }
 
 // NewJob describes a job that has just ended.
@@ -79,18 +80,23 @@ func NewJob(statement string, started time.Time, outcome Outcome, j *job.Job, co
 	}
 	entry := Job{
 		ID: fmt.Sprintf("job_%d_%d", started.UnixMicro(), os.Getpid()), Statement: statement,
-		Started: started.UTC(), Elapsed: time.Since(started), Outcome: outcome, Totals: Totals{Stages: len(counters.Stages)},
+		Started: started.UTC(), Elapsed: time.Since(started), Outcome: outcome,
+		Totals: Totals{Stages: len(counters.Stages), Attempts: len(counters.Attempts), BytesSpilled: counters.BytesSpilled},
 	}
 	steps := 0
 	for i, stage := range counters.Stages {
-		entry.Tasks, entry.Attempts = entry.Tasks+stage.Tasks, entry.Attempts+stage.Tasks
+		entry.Tasks += stage.Tasks
 		entry.BytesShuffled, steps = entry.BytesShuffled+stage.BytesShuffled, steps+len(stage.Steps)
 		if _, maps := j.Stages[i].Source.(*job.Scan); maps && len(stage.Steps) > 0 {
 			entry.RowsRead += stage.Steps[0].In
 		}
 	}
-	if steps <= mostSteps {
-		entry.Counters = counters
+	if steps+len(counters.Attempts) <= mostDetails {
+		entry.Counters = new(*counters)
+		entry.Counters.Attempts = slices.Clone(counters.Attempts)
+		for i := range entry.Counters.Attempts {
+			entry.Counters.Attempts[i].Error = ""
+		}
 	}
 	return entry
 }
