@@ -3,6 +3,8 @@ package decimal
 import (
 	"math"
 	"math/bits"
+
+	"github.com/skepdb/skep/internal/simd"
 )
 
 // DropDigits rounds up to 18 digits off each of a batch of one-word values. dst may be words.
@@ -37,6 +39,11 @@ func DivideWords(dst, words []int64, divisor int64, mode Rounding) {
 	case Down:
 	}
 	dst = dst[:len(words)]
+	// While a dividend times the divisor fits a word, the reciprocal rounded up needs no correction.
+	if least, greatest := simd.MinMax(words); least >= 0 && uint64(greatest)+unit < reciprocal && mode != HalfEven {
+		multiplyHigh(dst, words, bias[0], reciprocal+1)
+		return
+	}
 	for i, x := range words {
 		sign := x >> 63
 		size := uint64(x^sign-sign) + bias[sign&1]
@@ -46,5 +53,13 @@ func DivideWords(dst, words []int64, divisor int64, mode Rounding) {
 			quotient &^= 1
 		}
 		dst[i] = int64(quotient) ^ sign - sign
+	}
+}
+
+func multiplyHigh(dst, words []int64, bias, factor uint64) {
+	dst = dst[:len(words)]
+	for i, x := range words {
+		high, _ := bits.Mul64(uint64(x)+bias, factor)
+		dst[i] = int64(high)
 	}
 }

@@ -27,3 +27,17 @@ func TestDropDigitsMatchesWideRounding(t *testing.T) {
 		}
 	}
 }
+
+func TestDivideWordsMatchesDivision(t *testing.T) {
+	random := rand.New(rand.NewSource(2))
+	for range 100000 {
+		divisor, x := max(1, random.Int63()>>random.Intn(63)), random.Int63()>>random.Intn(63)
+		words, got := []int64{x, max(0, x/divisor*divisor-1), x / divisor * divisor}, make([]int64, 3)
+		DivideWords(got, words, divisor, Down)
+		for i, x := range words {
+			if got[i] != x/divisor {
+				t.Fatalf("%d / %d: got %d", x, divisor, got[i])
+			}
+		}
+	}
+}

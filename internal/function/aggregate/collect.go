@@ -86,11 +86,16 @@ func (c *collection) Merge(groups []int32, state []*vector.Vector) {
 }
 
 func (c *collection) RowStates(args []*vector.Vector, n int, out []*vector.Vector) {
-	out[0].Reset(c.list, n)
-	out[0].SetChild(0, args[0])
-	spans := out[0].Spans()
+	rowLists(c.list, args[0], n, out[0])
+}
+
+// rowLists resets out to an array for each of the n rows of v, which is empty for a NULL.
+func rowLists(list *types.Type, v *vector.Vector, n int, out *vector.Vector) {
+	out.Reset(list, n)
+	out.SetChild(0, v)
+	spans := out.Spans()
 	for row := range spans {
-		spans[row] = vector.NewSpan(row, int(vector.Bit(!args[0].IsNull(row))))
+		spans[row] = vector.NewSpan(row, int(vector.Bit(!v.IsNull(row))))
 	}
 }
 

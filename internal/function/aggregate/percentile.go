@@ -67,7 +67,7 @@ func bindPercentile(c *function.Call) (*function.Aggregate, error) {
 	}
 	list := types.Array(param)
 	return bound(withFirst(c, param), f.result, columns(list), func() function.Accumulator {
-		return &percentile{collection: newCollection(list), fractions: f}
+		return &percentile{wordLists: wordLists{list: list}, fractions: f}
 	}), nil
 }
 
@@ -75,24 +75,26 @@ func bindPercentile(c *function.Call) (*function.Aggregate, error) {
 const fewFractions = 8
 
 type percentile struct {
-	*collection
+	wordLists
 	fractions
-	lists vector.Vector
+	keys []int64
 }
 
 func (p *percentile) Result(first int, out *vector.Vector) {
-	p.lists.Reset(p.list, out.Len())
-	p.collection.Result(first, &p.lists)
-	all, value := p.lists.Child(0).Ints(), func(key int64) float64 { return float64(key) }
-	if p.list.Element().IsFloating() {
-		writeFloatKeys(all, all)
+	isFloating, value := p.list.Element().IsFloating(), func(key int64) float64 { return float64(key) }
+	if isFloating {
 		value = func(key int64) float64 { return math.Float64frombits(uint64(flipNegative(key))) }
 	}
-	for row, span := range p.lists.Spans() {
-		keys := all[span.Start():span.End()]
-		if len(keys) == 0 {
+	for row := range out.Len() {
+		list := &p.lists[first+row]
+		if list.len() == 0 {
 			out.SetNull(row)
 			continue
+		}
+		p.keys = vector.Extend(p.keys[:0], list.len())
+		keys := p.keys
+		if list.copyTo(keys); isFloating {
+			writeFloatKeys(keys, keys)
 		}
 		sorted := len(p.ps) > fewFractions || len(keys) <= fewKeys
 		if sorted {

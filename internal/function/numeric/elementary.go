@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/skepdb/skep/internal/function"
+	"github.com/skepdb/skep/internal/simd"
 	"github.com/skepdb/skep/internal/types"
 	"github.com/skepdb/skep/internal/vector"
 )
@@ -58,6 +59,11 @@ func (d domain) lacks(x float64) bool { return x < d.least || x > d.greatest }
 func (d domain) of(kernel function.Kernel) func(*function.Call) (*function.Scalar, error) {
 	return function.Fixed(types.Double, func(args []*vector.Vector, out *vector.Vector) {
 		kernel(args, out)
+		// Floats without a sign are in the order of their bits.
+		least, greatest := simd.MinMax(args[0].Ints())
+		if least >= 0 && math.Float64frombits(uint64(least)) >= d.least && math.Float64frombits(uint64(greatest)) <= d.greatest {
+			return
+		}
 		for row, x := range args[0].Floats() {
 			if d.lacks(x) {
 				out.SetNull(row)

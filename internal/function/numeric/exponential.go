@@ -36,15 +36,16 @@ type knownLog struct {
 
 var (
 	tablesOnce  sync.Once
-	powersOfTwo [tableSize]pair     // 2^(i/tableSize)
+	powersOfTwo [tableSize]pair     // 2^(i/tableSize), split so that hi has few bits
 	knownLogs   [tableSize]knownLog // for 1 + i/tableSize, halved from 1.5 on
 )
 
 func fillTables() {
 	for i := range tableSize {
 		fraction := float64(i) / tableSize
-		powersOfTwo[i] = expBySeries(pair{ln2Hi, math.Ln2 - ln2Hi}.mul(pair{hi: fraction}))
-		factor := float64(1+2*i/tableSize) / (1 + fraction)
+		power := expBySeries(pair{ln2Hi, math.Ln2 - ln2Hi}.mul(pair{hi: fraction}))
+		powersOfTwo[i] = pair{upperHalf(power.hi), power.hi - upperHalf(power.hi) + power.lo}
+		factor := upperHalf(float64(1+2*i/tableSize) / (1 + fraction))
 		// One step of Newton's method improves Go's logarithm.
 		guess := -math.Log(factor)
 		ratio := expBySeries(pair{hi: guess}).mul(pair{hi: factor})
@@ -78,9 +79,9 @@ func expOfPair(x pair) float64 {
 	square := r * r
 	rest += square * (1.0/2 + r*(1.0/6) + square*(1.0/24+r*(1.0/120)+square*(1.0/720)))
 	known, twos := powersOfTwo[int(steps)&(tableSize-1)], int(steps)>>tableBits
-	linear := product(known.hi, exact)
-	sum := normalized(known.hi, linear.hi)
-	fraction := sum.hi + (sum.lo + linear.lo + known.lo*(1+r) + known.hi*rest)
+	leading := upperHalf(exact)
+	sum := normalized(known.hi, known.hi*leading)
+	fraction := sum.hi + (sum.lo + known.lo*(1+exact+rest) + known.hi*(exact-leading+rest))
 	if twos <= -exponentBias || twos > exponentBias {
 		return math.Ldexp(fraction, twos)
 	}
@@ -101,15 +102,16 @@ func lnPair(x float64) pair {
 	const dropped = mantissaBits - tableBits
 	nearest := (word - exponentBias<<mantissaBits + 1<<(dropped-1)) >> dropped
 	known, twos := &knownLogs[nearest&(tableSize-1)], (nearest+tableSize/2)>>tableBits
-	nearOne := product(math.Float64frombits(uint64(word-twos<<mantissaBits)), known.factor)
-	r := nearOne.hi - 1
-	square := product(r, r)
-	series := r * square.hi * (1.0/3 - r*(1.0/4) + square.hi*(1.0/5-r*(1.0/6)+square.hi*(1.0/7-r*(1.0/8))))
+	mantissa := math.Float64frombits(uint64(word - twos<<mantissaBits))
+	excess := twoSum(upperHalf(mantissa)*known.factor-1, (mantissa-upperHalf(mantissa))*known.factor)
+	r, leading := excess.hi, upperHalf(excess.hi)
+	square := r * r
+	series := r * square * (1.0/3 - r*(1.0/4) + square*(1.0/5-r*(1.0/6)+square*(1.0/7-r*(1.0/8))))
 	// Each term is smaller than the sum before it, unless that is 0.
 	a := normalized(float64(twos)*ln2Short, known.log.hi)
 	b := normalized(a.hi, r)
-	c := normalized(b.hi, -0.5*square.hi)
-	small := float64(twos)*(math.Ln2-ln2Short) + known.log.lo + nearOne.lo*(1-r+square.hi) - 0.5*square.lo
+	c := normalized(b.hi, -0.5*leading*leading)
+	small := float64(twos)*(math.Ln2-ln2Short) + known.log.lo + excess.lo*(1-r) - 0.5*(r-leading)*(r+leading)
 	return normalized(c.hi, a.lo+b.lo+small+c.lo+series)
 }
 

@@ -40,3 +40,6 @@ func (a pair) div(b pair) pair {
 const wholeShift = 0x1.8p52
 
 func nearestWhole(x float64) float64 { return float64(x) + wholeShift - wholeShift }
+
+// upperHalf keeps the first 21 bits of x, whose product with up to 32 bits is then exact.
+func upperHalf(x float64) float64 { return math.Float64frombits(math.Float64bits(x) &^ math.MaxUint32) }

@@ -18,9 +18,6 @@ const (
 // term is a step of Horner's rule.
 func term(coefficient, x, rest float64) float64 { return coefficient + float64(x*rest) }
 
-// upperHalf keeps the first 21 bits of x, whose square is then exact.
-func upperHalf(x float64) float64 { return math.Float64frombits(math.Float64bits(x) &^ math.MaxUint32) }
-
 // reduce returns an angle as a number of quarter turns, and a rest from -π/4 to π/4.
 func reduce(x float64) (quarters int, rest pair) {
 	k := nearestWhole(x * (2 / math.Pi))

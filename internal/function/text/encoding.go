@@ -3,9 +3,10 @@ package text
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/binary"
 	"encoding/hex"
 	"fmt"
-	"strconv"
+	"math/bits"
 	"unicode"
 	"unicode/utf8"
 
@@ -56,14 +57,31 @@ func bindHex(c *function.Call) (*function.Scalar, error) {
 		param = types.BigInt
 	}
 	return c.Bind(types.String, function.Appends(func(dst []byte, args []*vector.Vector, row int) ([]byte, bool) {
-		start := len(dst)
-		if param == types.BigInt {
-			dst = strconv.AppendUint(dst, uint64(args[0].Ints()[row]), 16)
-		} else {
-			dst = hex.AppendEncode(dst, args[0].String(row))
+		if param != types.BigInt {
+			return appendHex(dst, args[0].String(row)), true
 		}
-		return appendFlipped(dst[:start], dst[start:], 'a')
+		var number [8]byte
+		var digits [16]byte
+		x := uint64(args[0].Ints()[row])
+		binary.BigEndian.PutUint64(number[:], x)
+		return append(dst, appendHex(digits[:0], number[:])[bits.LeadingZeros64(x|1)/4:]...), true
 	}), 0, param)
+}
+
+// appendHex writes capitals, which package hex cannot.
+func appendHex(dst, s []byte) []byte {
+	const digits, ones = "0123456789ABCDEF", highBits >> 7
+	for ; len(s) >= 4; s = s[4:] {
+		x := uint64(binary.BigEndian.Uint32(s))
+		x = (x | x<<16) & 0x0000ffff0000ffff
+		x = (x | x<<8) & 0x00ff00ff00ff00ff
+		x = (x | x<<4) & (0x0f * ones)
+		dst = binary.BigEndian.AppendUint64(dst, x+'0'*ones+(x+6*ones)>>4&ones*('A'-'9'-1))
+	}
+	for _, b := range s {
+		dst = append(dst, digits[b>>4], digits[b&15])
+	}
+	return dst
 }
 
 func unhex(dst, s []byte) ([]byte, bool) {

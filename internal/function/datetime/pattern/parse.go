@@ -9,6 +9,11 @@ import (
 // Parse reads the start of text as milliseconds since 1970, and ignores the rest. As in Java, a field that
 // is out of range runs over into the next, and a year of two digits is in the century from 80 years before now.
 func (p *Pattern) Parse(text []byte, now time.Time) (millis int64, ok bool) {
+	if p.layout != nil {
+		if millis, ok = p.layout.parse(text); ok {
+			return millis, true
+		}
+	}
 	r := reader{text: text}
 	for i := range p.fields {
 		f := &p.fields[i]

@@ -17,7 +17,10 @@ const (
 )
 
 // Pattern is a compiled pattern. It never changes.
-type Pattern struct{ fields []field }
+type Pattern struct {
+	fields []field
+	layout *layout // or nil
+}
 
 // field is a run of one letter, and the literal text after it. The first field has only the text.
 type field struct {
@@ -53,7 +56,7 @@ func Compile(source string) (*Pattern, error) {
 		return nil, fmt.Errorf("the date pattern %q has a quote that is not closed", source)
 	}
 	fields[len(fields)-1].after = string(text)
-	return &Pattern{fields}, nil
+	return &Pattern{fields, newLayout(fields)}, nil
 }
 
 var (

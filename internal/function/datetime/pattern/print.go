@@ -11,6 +11,9 @@ func (p *Pattern) Append(dst []byte, days, nanos int64) []byte {
 	m := moment{days: days}
 	m.year, m.month, m.day = calendar.Date(days)
 	m.hour, m.minute, m.second, m.nano = calendar.Clock(nanos)
+	if p.layout != nil && m.year >= 1 && m.year <= 9999 {
+		return p.layout.append(dst, &m)
+	}
 	for i := range p.fields {
 		f := &p.fields[i]
 		dst = m.appendField(dst, f.letter, f.width)

@@ -1,0 +1,89 @@
+package numeric
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/skepdb/skep/internal/literal"
+	"github.com/skepdb/skep/internal/types"
+	"github.com/skepdb/skep/internal/vector"
+)
+
+// A wide vector, and an argument that is not marked constant, take the plain way.
+func TestBatchesOfWordsMatchSingleValues(t *testing.T) {
+	const n = 20
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 500 {
+		in := column(random, types.Decimal(20+random.IntN(10), random.IntN(6)), n, 1+random.IntN(64))
+		for name, second := range map[string]int64{
+			"round": random.Int64N(9) - 2, "bround": random.Int64N(9) - 2, "%": random.Int64N(2000) - 100, "pmod": random.Int64N(2000) - 100,
+			"floor": 0, "ceil": 0, "abs": 0, "negative": 0,
+		} {
+			quick, plain := []*vector.Vector{in}, []*vector.Vector{in.Clone()}
+			if plain[0].Widen(); second != 0 {
+				constant := new(vector.Vector)
+				constant.Repeat(vector.OfInts(types.Int, second), 0, n)
+				quick, plain = append(quick, constant), append(plain, constant)
+			} else if name == "%" || name == "pmod" {
+				continue
+			}
+			var got, want vector.Vector
+			scalar := bind(name, true, quick...)
+			scalar.Run(quick, n, &got)
+			scalar.Run(plain, n, &want)
+			for row := range n {
+				if vector.Compare(&got, row, &want, row) != 0 {
+					t.Fatalf("%s of %s, %d: got %s, want %s", name, literal.Append(nil, in, row), second, literal.Append(nil, &got, row), literal.Append(nil, &want, row))
+				}
+			}
+		}
+	}
+}
+
+func TestLogarithmsMatchTheSlowSeries(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 5000 {
+		x := (2*random.Float64() - 1) / math.Pow10(random.IntN(6))
+		power := expBySeries(pair{hi: x})
+		if got := exp(x); got != power.hi {
+			t.Errorf("exp(%v) = %v, want %v", x, got, power.hi)
+		}
+		if got, want := ln(power.hi), x-power.lo/power.hi; got != want {
+			t.Errorf("ln(%v) = %v, want %v", power.hi, got, want)
+		}
+	}
+}
+
+func TestPowersAtTheEdges(t *testing.T) {
+	for _, c := range [][3]float64{
+		{2, -1074, 0x1p-1074}, {2, 1023, 0x1p1023}, {2, 1024, math.Inf(1)}, {-2, 1025, math.Inf(-1)}, {-2, -3, -0.125}, {10, -400, 0},
+		{10, 22, 1e22}, {10, -5, 1e-5}, {0x1p-1060, 0.5, 0x1p-530}, {-1, 1e18, 1}, {7, 0, 1}, {0, -1, math.Inf(1)}, {81, 0.25, 3},
+	} {
+		if got := pow(c[0], c[1]); got != c[2] {
+			t.Errorf("pow(%v, %v) = %v, want %v", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func TestTrigonometryMatchesJava(t *testing.T) {
+	// An angle and a sine, then what StrictMath gives.
+	for _, c := range [][8]float64{
+		{-0.09877656354684775, -0.6808438915054384, -0.09861601786851214, 0.9951255604293145, -0.09909907029819179, -0.0984571831147233, -0.748914201246204, 2.3197105280411003},
+		{5.4107176015835545, -0.9154033316151238, -0.765917850273154, 0.6429384470016943, -1.1912771025670759, 1.388040187057451, -1.1565087537623795, 2.7273050805572763},
+		{38989.595920498374, -0.99029493316933, 0.6522152996250985, -0.7580337742706078, -0.8604040106955266, 1.570770678927147, -1.4313631482584777, 3.002159475053374},
+		{0.9662063696674061, 0.47791775573238593, 0.8227352453156095, 0.5684247673311428, 1.447395139340076, 0.7682126309479259, 0.49828269528957325, 1.0725136315053234},
+		{647961.7509063196, 0.3086313491151147, 0.9162729934257186, -0.40055436774384706, -2.2875121761540034, 1.5707947834939247, 0.31375380063386443, 1.2570425261610323},
+		{-6.900500103938341, -0.2923534344590508, -0.5788476393713379, 0.8154357181251196, -0.7098629928821931, -1.4268811647640052, -0.29668686783070575, 1.8674831946256023},
+		{-0.08314957898113594, 0.5276409763493284, -0.0830537981106654, 0.9965450650218448, -0.08334173839779621, -0.082958742034494, 0.555821100714432, 1.0149752260804648},
+		{-0.9159069455825346, 0.43114496998271745, -0.7931153077064257, 0.6090715136022549, -1.3021710751430053, -0.7415342821741093, 0.4457613631625835, 1.1250349636323131},
+		{4867.39245530531, 0.4504527923433044, -0.8749995537398589, -0.4841237248421602, 1.8073882952650933, 1.5705908779852695, 0.46727243394125656, 1.10352389285364},
+		{-26.10557189464142, 0.857787426649109, -0.8264825805545732, 0.5629622936217427, -1.4680958030732538, -1.5325090478302046, 1.0309495067892116, 0.5398468200056851},
+		{-464.2042907619117, 0.43815137069360843, 0.6826785097026362, 0.7307188600208616, 0.9342560416233764, -1.568642106179078, 0.45354109678522997, 1.1172552300096665},
+		{-0.052178712734505875, 0.49808070451682585, -0.052155038839855054, 0.9986389998010358, -0.0522261185976576, -0.05213143570562562, 0.5213839783052191, 1.0494123484896773},
+	} {
+		if got := [8]float64{c[0], c[1], sin(c[0]), cos(c[0]), tan(c[0]), atan(c[0]), asin(c[1]), acos(c[1])}; got != c {
+			t.Errorf("got %v, want %v", got, c)
+		}
+	}
+}
