@@ -20,12 +20,8 @@ type fieldSurveyor struct {
 	options  options
 	columns  map[columnKey]*evidence
 	lastRows map[*source]lastRow
+	total    *witness // the first label of a row of totals
 	cell     vector.Vector
-}
-
-type lastRow struct {
-	offset int64
-	row    row // nil unless it starts with a word such as Total
 }
 
 func (f *fieldSurveyor) evidence(s *source, field int) *evidence {
@@ -45,7 +41,9 @@ func (f *fieldSurveyor) visit(o *observer, batch *vector.Batch) {
 			o.observeAll(e, batch.Column(i))
 		}
 	}
-	f.noteLastRow(s, batch)
+	if f.noteLastRow(s, batch); s.headed > 1 {
+		f.noteTotal(o, batch.Column(0))
+	}
 }
 
 // requireEmpty checks a field that only a trailing delimiter makes.
@@ -55,41 +53,6 @@ func requireEmpty(o *observer, values *vector.Vector) {
 			fault.Raisef("%s: %q is beyond the last of the file's %d columns; a value may hold the delimiter, and needs quotes",
 				o.source.locate(o.witness(value).offset), value, o.source.headed)
 		}
-	}
-}
-
-func (f *fieldSurveyor) noteLastRow(s *source, batch *vector.Batch) {
-	last := []int32{int32(batch.Len() - 1)}
-	var r row
-	for i := range s.fields {
-		batch.Load(i, last, &f.cell)
-		value := string(f.cell.String(0))
-		if value != "" && !isTotalLabel(value) && !slices.ContainsFunc(r, isTotalLabel) {
-			r = nil
-			break
-		}
-		r = append(r, value)
-	}
-	batch.Load(len(s.fields), last, &f.cell)
-	f.lastRows[s] = lastRow{f.cell.Ints()[0], r}
-}
-
-func isTotalLabel(value string) bool {
-	if remark := strings.IndexAny(value, ":(0123456789"); remark >= 0 {
-		value = value[:remark] // as in Total (12 items), or Total 2026
-	}
-	switch strings.ToLower(strings.TrimSpace(value)) {
-	case "total", "totals", "grand total", "sum", "summe", "gesamt", "gesamtergebnis", "totaal", "totale", "total général":
-		return true
-	}
-	return false
-}
-
-// refuseTotals stops at a last row that would double every sum.
-func refuseTotals(s *source, last lastRow) {
-	if slices.ContainsFunc(last.row, func(value string) bool { return classOf(value) == number }) && !s.labelsTotals {
-		fault.Raisef("%s: %q may be a row of totals, not of data; add OPTIONS ('footer'='1') to leave it out, or ('footer'='0') to keep it",
-			s.locate(last.offset), strings.Join(last.row, s.delimiter))
 	}
 }
 
@@ -108,6 +71,7 @@ func (in *inference) delimitedColumns() []types.Field {
 				all.columns[key].merge(e)
 			}
 		}
+		all.total = earlier(all.total, other.total)
 		for s, last := range other.lastRows {
 			if last.offset >= all.lastRows[s].offset {
 				all.lastRows[s] = last
@@ -138,6 +102,7 @@ func (in *inference) delimitedColumns() []types.Field {
 		}
 		s.spec.Properties[serde.FieldColumns] = strings.Join(positions, ",")
 	}
+	in.noticeTotal(all.total)
 	for _, delimiter := range slices.Sorted(maps.Keys(groups)) {
 		g := groups[delimiter]
 		g.start(in)
@@ -159,6 +124,11 @@ func (in *inference) nameOf(s *source) string {
 		return in.Path
 	}
 	return s.String()
+}
+
+// placeOf names the file and line of a value.
+func (in *inference) placeOf(w *witness) string {
+	return strings.Replace(w.source.locate(w.offset), w.source.String(), in.nameOf(w.source), 1)
 }
 
 // requireKinship refuses files whose columns cannot be matched by name.

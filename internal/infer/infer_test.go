@@ -229,9 +229,11 @@ func TestOneFile(t *testing.T) {
 
 func TestGuessesAreNoticed(t *testing.T) {
 	for text, want := range map[string]string{
-		"x\n1,b,c\n3,d,e\n4,f,g\n": "above line 2 are taken for a title",
-		"Al,Rome\nBo,Oslo\n":       "the first is taken for the header",
-		"a,b\n1,n/a\n2,3\n":        `column b is bigint, so "n/a" is read as NULL`,
+		"x\n1,b,c\n3,d,e\n4,f,g\n":                "above line 2 are taken for a title",
+		"a,b\nx,1\nTOTAL,1\nPrinted today,\n":     `line 3: the row "TOTAL" is read as data`,
+		"a,b\nx,1\nSubtotal,1\ny,2\nSubtotal,2\n": `line 3: the row "Subtotal" is read as data`,
+		"Al,Rome\nBo,Oslo\n":                      "the first is taken for the header",
+		"a,b\n1,n/a\n2,3\n":                       `column b is bigint, so "n/a" is read as NULL`,
 	} {
 		f := newFixture(t, "a", text)
 		if fault.Must(f.infer("a", nil)); !strings.Contains(f.notices.String(), want) {

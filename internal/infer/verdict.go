@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"strings"
 
 	"github.com/skepdb/skep/internal/format/serde"
 	"github.com/skepdb/skep/internal/types"
@@ -141,9 +140,8 @@ func (g *group) settleDates(name string, e *evidence) *types.Type {
 
 // refuse makes it an error to read a column. The others can still be read.
 func (g *group) refuse(name string, w *witness, question string) {
-	place := strings.Replace(w.source.locate(w.offset), w.source.String(), g.in.nameOf(w.source), 1)
 	g.in.doubts[name] = fmt.Sprintf("no value shows whether %q %s", w.value, question)
-	g.properties[serde.DoubtOf+name] = fmt.Sprintf("%s, column %s: %s", place, name, g.in.doubts[name])
+	g.properties[serde.DoubtOf+name] = fmt.Sprintf("%s, column %s: %s", g.in.placeOf(w), name, g.in.doubts[name])
 }
 
 // apply completes the spec of one of the group's files.
