@@ -48,7 +48,7 @@ func (p *parser) command() ast.Statement {
 	case "dfs":
 		return &ast.Dfs{Pos: first.pos, Text: rest}
 	case "source":
-		return &ast.RunScript{Pos: first.pos, Path: unquotePath(required("the path of a script"))}
+		return &ast.RunScript{Pos: first.pos, Path: withoutQuotes(required("the path of a script"))}
 	case "add", "list", "delete":
 		required("FILE, JAR or ARCHIVE")
 		return resource(first, words[0], words[1:])
@@ -59,6 +59,9 @@ func (p *parser) command() ast.Statement {
 func set(pos ast.Pos, text string) ast.Statement {
 	if text == "-v" {
 		return &ast.Set{Pos: pos}
+	}
+	if words := strings.Fields(text); len(words) == 3 && strings.EqualFold(words[0]+" "+words[1], "time zone") {
+		return &ast.Set{Pos: pos, Key: "hive.local.time.zone", Value: withoutQuotes(words[2]), Assign: true}
 	}
 	key, value, assign := strings.Cut(text, "=")
 	if assign && key == "" {
@@ -93,9 +96,9 @@ func resource(verb token, kind string, paths []string) ast.Statement {
 	return r
 }
 
-func unquotePath(path string) string {
-	if last := len(path) - 1; last > 0 && path[0] == path[last] && (path[0] == '\'' || path[0] == '"') {
-		return path[1:last]
+func withoutQuotes(text string) string {
+	if last := len(text) - 1; last > 0 && text[0] == text[last] && (text[0] == '\'' || text[0] == '"') {
+		return text[1:last]
 	}
-	return path
+	return text
 }

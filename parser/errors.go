@@ -39,7 +39,24 @@ func Locate(err error, text string, firstLine int) error {
 	excerpt := strings.TrimRight(strings.Map(printable, before+after), " ")
 	caret := strings.Repeat(" ", utf8.RuneCountInString(before)) + "^"
 	// The result does not wrap err, so that an enclosing script cannot locate it again in its own text.
-	return fmt.Errorf("line %d, column %d: %s\n  %s\n  %s", line, column, err.Error(), excerpt, caret)
+	return &located{line, column, err.Error() + "\n  " + excerpt + "\n  " + caret}
+}
+
+type located struct {
+	line, column int
+	message      string
+}
+
+func (e *located) Error() string {
+	return fmt.Sprintf("line %d, column %d: %s", e.line, e.column, e.message)
+}
+
+// Place makes the column of an error from Locate count what comes before the statement on its line. It returns err.
+func (s Statement) Place(err error) error {
+	if e := (*located)(nil); errors.As(err, &e) && e.line == s.Line {
+		e.column += s.skipped
+	}
+	return err
 }
 
 // printable keeps tabs from moving the caret, and control characters from reaching the terminal.

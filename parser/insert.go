@@ -23,6 +23,9 @@ func (p *parser) queryOrInsert() ast.Statement {
 		target.Query = p.selectAfter(nil)
 		insert.Targets = append(insert.Targets, target)
 	}
+	if p.at("select") {
+		unsupported(p.token, "a SELECT among the INSERTs of one FROM", "end the INSERTs with a semicolon, and give the SELECT its own FROM")
+	}
 	return insert
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"unicode/utf8"
 )
 
 // Statement is the text of one statement of a script, without its semicolon and its -- comments.
@@ -12,6 +13,8 @@ type Statement struct {
 	Text string
 	// Line is where Text starts, counted from 1.
 	Line int
+	// skipped is how many characters of that line come before Text.
+	skipped int
 }
 
 // Splitter cuts a script into statements. It never waits for input beyond a statement's semicolon.
@@ -21,7 +24,9 @@ type Statement struct {
 type Splitter struct {
 	input lookahead
 	line  int
-	text  []byte
+	// column counts the characters read of the line, and skipped those before the statement.
+	column, skipped int
+	text            []byte
 	// unfinished is set once the input has ended inside a statement.
 	unfinished bool
 }
@@ -50,14 +55,16 @@ func (s *Splitter) Next() (Statement, error) {
 		return Statement{}, s.input.err
 	}
 	s.unfinished = !terminated
-	return Statement{Text: string(bytes.TrimRight(s.text, " \t\n")), Line: line}, nil
+	return Statement{Text: string(bytes.TrimRight(s.text, " \t\n")), Line: line, skipped: s.skipped}, nil
 }
 
 // skip drops n bytes of input, and keep moves them to the statement.
 func (s *Splitter) skip(n int) {
 	for ; n > 0 && s.input.has(0); n-- {
-		if s.input.pop() == '\n' {
-			s.line++
+		if c := s.input.pop(); c == '\n' {
+			s.line, s.column = s.line+1, 0
+		} else if utf8.RuneStart(c) {
+			s.column++
 		}
 	}
 }
@@ -77,6 +84,7 @@ func (s *Splitter) skipToStatement() (line int, found bool) {
 	const byteOrderMark = "\ufeff"
 	s.text = s.text[:0]
 	for indenting := s.input.previous == 0; s.input.has(0); {
+		s.skipped = s.column - len(s.text)
 		switch c := s.input.at(0); {
 		case c == '\n':
 			s.skip(1)
@@ -87,6 +95,7 @@ func (s *Splitter) skipToStatement() (line int, found bool) {
 			s.skip(1)
 		case s.input.startsWith(byteOrderMark):
 			s.skip(len(byteOrderMark))
+			s.column--
 		case s.input.startsWith("--"):
 			s.skipLineComment()
 		case s.input.startsWith("/*"):

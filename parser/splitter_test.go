@@ -22,16 +22,16 @@ func split(r io.Reader) (statements []Statement, err error) {
 func TestSplitter(t *testing.T) {
 	for script, want := range map[string][]Statement{
 		" ;; -- it's\n/* ; */":                      nil,
-		"a; b\n;\n\n  c":                            {{"a", 1}, {"b", 1}, {"  c", 4}},
-		"\ufeffa\r\n'\r\n';\r-- c\rb;":              {{"a\n'\n'", 1}, {"b", 5}},
-		`a ';\';' ";" /* ';' */;b`:                  {{`a ';\';' ";" /* ';' */`, 1}, {"b", 1}},
-		"a `;\\`; b '--' '\\\\';":                   {{"a `;\\`", 1}, {`b '--' '\\'`, 1}},
-		"/* a\n*/\nb -- it's; ${c}\nd;":             {{"b \nd", 3}},
-		"set a=it's; set b=it's;\nSET c=';\nd 'e';": {{"set a=it's", 1}, {"set b=it's", 1}, {"SET c='", 2}, {"d 'e'", 3}},
-		`set a=";" b\;c '\;';d`:                     {{`set a=";" b;c ';'`, 1}, {"d", 1}},
-		"set a=b--c --d -- it's;\n--e\n;":           {{"set a=b--c --d", 1}},
-		"dfs -ls /a/*;!ls -- 'a;\nb */;":            {{"dfs -ls /a/*", 1}, {"!ls -- 'a", 1}, {"b */", 2}},
-		"a;\n/* b;":                                 {{"a", 1}, {"/* b;", 2}},
+		"a; b\n;\n\n  c":                            {{"a", 1, 0}, {"b", 1, 3}, {"  c", 4, 0}},
+		"\ufeffa\r\n'\r\n';\r-- c\rb;":              {{"a\n'\n'", 1, 0}, {"b", 5, 0}},
+		`a ';\';' ";" /* ';' */;b`:                  {{`a ';\';' ";" /* ';' */`, 1, 0}, {"b", 1, 23}},
+		"a `;\\`; b '--' '\\\\';":                   {{"a `;\\`", 1, 0}, {`b '--' '\\'`, 1, 8}},
+		"/* a\n*/\nb -- it's; ${c}\nd;":             {{"b \nd", 3, 0}},
+		"set a=it's; set b=it's;\nSET c=';\nd 'e';": {{"set a=it's", 1, 0}, {"set b=it's", 1, 12}, {"SET c='", 2, 0}, {"d 'e'", 3, 0}},
+		`set a=";" b\;c '\;';d`:                     {{`set a=";" b;c ';'`, 1, 0}, {"d", 1, 20}},
+		"set a=b--c --d -- it's;\n--e\n;":           {{"set a=b--c --d", 1, 0}},
+		"dfs -ls /a/*;!ls -- 'a;\nb */;":            {{"dfs -ls /a/*", 1, 0}, {"!ls -- 'a", 1, 13}, {"b */", 2, 0}},
+		"a;\n/* b;":                                 {{"a", 1, 0}, {"/* b;", 2, 0}},
 	} {
 		for _, r := range []io.Reader{strings.NewReader(script), iotest.OneByteReader(strings.NewReader(script))} {
 			if got, err := split(r); !errors.Is(err, io.EOF) || !slices.Equal(got, want) {
@@ -81,6 +81,17 @@ func TestComplete(t *testing.T) {
 	} {
 		if Complete(text) != want {
 			t.Errorf("Complete(%q) is not %t", text, want)
+		}
+	}
+}
+
+func TestErrorsCountWhatPrecedesAStatementOnItsLine(t *testing.T) {
+	statements, _ := split(strings.NewReader("SELECT 'é'; SELECT ); SELECT\n )"))
+	for i, want := range []string{"line 1, column 20:", "line 2, column 2:"} {
+		s := statements[i+1]
+		_, err := Parse(s.Text)
+		if err = s.Place(Locate(err, s.Text, s.Line)); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", s.Text, err, want)
 		}
 	}
 }

@@ -24,6 +24,9 @@ func (c *Context) Lookup(name string) (*function.Function, error) {
 	if f := c.Functions.Lookup(name); f != nil {
 		return f, nil
 	}
+	if instead := foreignFunctions[name]; instead != "" {
+		return nil, fmt.Errorf("unknown function %s; in HiveQL, write %s", name, instead)
+	}
 	return nil, fmt.Errorf("unknown function %s%s", name, suggest.Hint(name, c.Functions.Names()))
 }
 

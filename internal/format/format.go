@@ -57,7 +57,8 @@ type Scan struct {
 	Malformed *atomic.Int64
 }
 
-// RowOffset stands for a BIGINT column with the position in the file of each row's record or block.
+// RowOffset stands for a BIGINT column with the position in the file of each row's record or block,
+// or in a native file with the row's number.
 const RowOffset = -1
 
 // Range says that only rows with a value from Least to Greatest inclusive, and not NULL, are wanted.

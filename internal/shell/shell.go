@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
@@ -68,8 +69,14 @@ func (s *Shell) Dfs(ctx context.Context, args []string) error {
 	return s.session.Dfs(ctx, args, Interruptible(ctx, os.Stdin))
 }
 
-// Init runs the scripts of -i, which as in Hive report nothing but errors.
+// Init runs the scripts of -i, which as in Hive report nothing but errors. Without any it runs ~/.hiverc, if there is one.
 func (s *Shell) Init(ctx context.Context, paths []string) error {
+	if home, err := os.UserHomeDir(); err == nil && len(paths) == 0 {
+		path := filepath.Join(home, ".hiverc")
+		if _, err := os.Stat(path); err == nil {
+			paths = []string{path}
+		}
+	}
 	defer func(silent bool) { s.Silent = silent }(s.Silent)
 	s.Silent = true
 	for _, path := range paths {
@@ -145,7 +152,7 @@ func (s *Shell) execute(ctx context.Context, statement parser.Statement) error {
 	defer hideProgress()
 	rows, err := s.session.Execute(ctx, statement.Text, statement.Line)
 	if err != nil {
-		return err
+		return statement.Place(err)
 	}
 	printed, err := s.print(ctx, rows, hideProgress)
 	rows.Close()

@@ -8,6 +8,7 @@ import (
 	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/format"
 	"github.com/skepdb/skep/internal/format/serde"
+	"github.com/skepdb/skep/internal/settings"
 	"github.com/skepdb/skep/internal/types"
 	"github.com/skepdb/skep/internal/warehouse/layout"
 	"github.com/skepdb/skep/parser/ast"
@@ -27,6 +28,10 @@ func (s *Scope) Script(t *ast.Transform, in, out []types.Field) (script *job.Scr
 		}
 		if t.In == nil {
 			script.In.SerDe = serde.DelimitedJSON
+			// A lone value is the whole line, so its tabs can push no other column out of place.
+			if len(in) == 1 {
+				script.In.Properties[string(settings.Lenient)] = "true"
+			}
 		}
 		if t.Columns == nil {
 			script.Out.Properties["serialization.last.column.takes.rest"] = "true"

@@ -109,6 +109,8 @@ type scope struct {
 	// whether one goes before a column of the same name.
 	aliases []column
 	prefers func(own *column) bool
+	// items is the SELECT's own list, to explain a use of its names where they cannot stand.
+	items []ast.Item
 
 	clause     string // for messages
 	grouping   *grouping
@@ -121,7 +123,7 @@ type scope struct {
 
 // in returns the same names in a clause that allows only what the caller then adds.
 func (s *scope) in(clause string) *scope {
-	return &scope{columns: s.columns, outer: s.outer, clause: clause, uses: s.uses}
+	return &scope{columns: s.columns, outer: s.outer, items: s.items, clause: clause, uses: s.uses}
 }
 
 func (s *scope) resolve(at ast.Node, qualifier []string, name string) *expr.Expr {
@@ -175,6 +177,8 @@ func (s *scope) failUnknown(at ast.Node, qualifier []string, name string) {
 	}
 	table := strings.Join(qualifier, ".")
 	switch {
+	case len(qualifier) == 0 && s.clause == "WHERE" && slices.ContainsFunc(s.items, func(item ast.Item) bool { return item.Alias == name }):
+		failAt(at, "unknown column %s: a name given in this SELECT cannot stand in its WHERE; repeat the expression, or compute it in a subquery", name)
 	case len(qualifier) == 0:
 		failAt(at, "unknown column %s%s", name, suggest.Hint(name, names))
 	case len(names) == 0:

@@ -20,7 +20,7 @@ func (b *binder) selectFrom(from relation, s *ast.Select, q *ast.Query, outer *s
 	for _, view := range s.Laterals {
 		from = b.lateralView(from, view, outer)
 	}
-	names := &scope{columns: from.columns, outer: outer, uses: map[int]ast.Node{}}
+	names := &scope{columns: from.columns, outer: outer, items: s.Items, uses: map[int]ast.Node{}}
 	node := b.where(from.node, s.Where, names.in("WHERE"))
 
 	g, w := &grouping{input: names}, &windows{named: s.Windows}

@@ -23,6 +23,8 @@ type Projection struct {
 	batch   *vector.Batch
 	source  vector.Loader
 	offset  int64
+	// firstRow is the number in the file of the batch's first row, or -1 if the rows are known by offset alone.
+	firstRow int64
 }
 
 type column struct {
@@ -81,9 +83,16 @@ func (p *Projection) Columns() []int {
 // Batch returns the scan's next batch. source loads the file's columns, numbered and typed as in
 // the file, and may be asked for one more than once. offset is the rows' format.RowOffset.
 func (p *Projection) Batch(rows int, offset int64, source vector.Loader) *vector.Batch {
-	p.source, p.offset = source, offset
+	p.source, p.offset, p.firstRow = source, offset, -1
 	p.batch.Reset(rows, len(p.columns), p)
 	return p.batch
+}
+
+// NumberedBatch is Batch for a file whose format.RowOffset is each row's number.
+func (p *Projection) NumberedBatch(rows int, offset, firstRow int64, source vector.Loader) *vector.Batch {
+	batch := p.Batch(rows, offset, source)
+	p.firstRow = firstRow
+	return batch
 }
 
 // Load implements vector.Loader for the batch.
@@ -93,6 +102,15 @@ func (p *Projection) Load(i int, rows []int32, into *vector.Vector) {
 		n = p.batch.Len()
 	}
 	switch c := &p.columns[i]; {
+	case c.rowOffset && p.firstRow >= 0:
+		into.Reset(types.BigInt, n)
+		for at := range n {
+			row := at
+			if rows != nil {
+				row = int(rows[at])
+			}
+			into.Ints()[at] = p.firstRow + int64(row)
+		}
 	case c.rowOffset:
 		into.Reset(types.BigInt, n)
 		vector.Fill(into.Ints(), p.offset)

@@ -20,6 +20,7 @@ type reader struct {
 	group, endGroup int
 	page            int      // in the group
 	start, rows     int      // of the batch, in the page
+	before          int64    // the rows in the file before the page
 	chunks          [][]page // of the group, by column; nil until needed
 	scratch         vector.Vector
 }
@@ -34,6 +35,11 @@ func newReader(f *file, projection *evolve.Projection, scan format.Scan) *reader
 	r := &reader{file: f, projection: projection, chunks: make([][]page, len(f.fields))}
 	if !projection.Empty {
 		r.group, r.endGroup = f.firstGroupFrom(scan.Offset), f.firstGroupFrom(scan.Offset+min(scan.Length, f.Size))
+	}
+	for _, g := range f.groups[:r.group] {
+		for _, rows := range g.pages {
+			r.before += int64(rows)
+		}
 	}
 	for _, wanted := range projection.Ranges {
 		r.ranges = append(r.ranges, keyRange{
@@ -63,10 +69,10 @@ func (r *reader) Next() (*vector.Batch, error) {
 			r.group, r.page = r.group+1, 0
 			clear(r.chunks)
 		case r.start == g.pages[r.page] || r.start == 0 && r.excludes(g.firstPage+r.page, g.pages[r.page]):
-			r.page, r.start = r.page+1, 0
+			r.page, r.start, r.before = r.page+1, 0, r.before+int64(g.pages[r.page])
 		default:
 			r.rows = min(vector.BatchRows, g.pages[r.page]-r.start)
-			return r.projection.Batch(r.rows, g.offset, r), nil
+			return r.projection.NumberedBatch(r.rows, g.offset, r.before+int64(r.start), r), nil
 		}
 	}
 	return nil, io.EOF

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/skepdb/skep/internal/function"
+	"github.com/skepdb/skep/internal/function/datetime"
 	"github.com/skepdb/skep/internal/hivehash"
 	"github.com/skepdb/skep/internal/literal"
 	"github.com/skepdb/skep/internal/types"
@@ -27,6 +29,8 @@ type directive struct {
 	width, precision int // -1 if absent
 	verb             byte
 	upper            bool
+	timeField        byte // the letter after %t
+	zone             *time.Location
 }
 
 func (d *directive) has(flag byte) bool { return strings.IndexByte(d.flags, flag) >= 0 }
@@ -42,7 +46,7 @@ func bindPrintf(c *function.Call) (*function.Scalar, error) {
 		}
 	}
 	params[0] = types.String
-	formats, err := function.Compile(c, 0, func(format string) ([]directive, error) { return parseFormat(format, params) })
+	formats, err := function.Compile(c, 0, func(format string) ([]directive, error) { return parseFormat(format, params, c.Env.TimeZone) })
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +63,7 @@ func bindPrintf(c *function.Call) (*function.Scalar, error) {
 }
 
 // parseFormat reads conversions of the form %[argument$][flags][width][.precision]verb.
-func parseFormat(format string, params []*types.Type) ([]directive, error) {
+func parseFormat(format string, params []*types.Type, zone string) ([]directive, error) {
 	var directives []directive
 	next, latest := 1, 0
 	for {
@@ -68,7 +72,11 @@ func parseFormat(format string, params []*types.Type) ([]directive, error) {
 		if !found {
 			return append(directives, d), nil
 		}
-		format = d.read(spec)
+		if format = d.read(spec); d.verb == 't' {
+			if d.zone = time.Local; zone != "" {
+				d.zone = datetime.Location(zone)
+			}
+		}
 		switch {
 		case d.verb == '%' || d.verb == 'n':
 			d.arg = 0
@@ -105,9 +113,12 @@ func (d *directive) read(spec string) (rest string) {
 		d.precision, rest = cutNumber(rest[1:])
 	}
 	if rest != "" {
-		if d.verb, rest = rest[0], rest[1:]; strings.IndexByte("BHSCXEGA", d.verb) >= 0 {
+		if d.verb, rest = rest[0], rest[1:]; strings.IndexByte("BHSCXEGAT", d.verb) >= 0 {
 			d.verb, d.upper = d.verb|' ', true
 		}
+	}
+	if d.verb == 't' && rest != "" {
+		d.timeField, rest = rest[0], rest[1:]
 	}
 	d.source = spec[:len(spec)-len(rest)]
 	return rest
@@ -115,8 +126,8 @@ func (d *directive) read(spec string) (rest string) {
 
 func (d *directive) check(params []*types.Type) error {
 	switch {
-	case strings.IndexByte("bhscdoxefga%n", d.verb) < 0:
-		return errors.New("is no conversion; write %% for a percent sign, and use date_format for times")
+	case strings.IndexByte("bhscdoxefga%n", d.verb) < 0 && !isTimeField(d.timeField):
+		return errors.New("is no conversion; write %% for a percent sign")
 	case d.arg >= len(params):
 		return errors.New("has no argument")
 	case max(d.width, d.precision) > maxFieldSize:
@@ -124,6 +135,8 @@ func (d *directive) check(params []*types.Type) error {
 	}
 	switch t := params[d.arg]; {
 	case t.Kind == types.KindVoid:
+	case d.verb == 't' && t.Kind != types.KindTimestamp && t.Kind != types.KindDate && t.Kind != types.KindBigInt:
+		return fmt.Errorf("needs a TIMESTAMP, a DATE or a BIGINT of milliseconds, not %s; use CAST", t)
 	case strings.IndexByte("cdox", d.verb) >= 0 && !t.IsInteger():
 		return fmt.Errorf("needs an integer, not %s; use CAST or %%s", t)
 	case strings.IndexByte("efga", d.verb) >= 0 && !t.IsFloating():
@@ -146,6 +159,8 @@ func (d *directive) print(dst []byte, v *vector.Vector, row int) []byte {
 		if dst = d.appendGeneral(dst, v, row); d.precision >= 0 {
 			dst = dst[:start+charOffset(dst[start:], d.precision)]
 		}
+	case d.verb == 't':
+		dst = d.appendTime(dst, v, row)
 	default:
 		dst = d.appendNumber(dst, v, row)
 	}

@@ -22,14 +22,17 @@ func isTimeField(letter byte) bool {
 	return timeLayouts[letter] != "" || strings.IndexByte("kLNsQC", letter) >= 0
 }
 
-// appendTime spells a part of a TIMESTAMP, or of a BIGINT of milliseconds since 1970.
+// appendTime spells a part of a DATE, a TIMESTAMP or a BIGINT of milliseconds since 1970.
 func (d *directive) appendTime(dst []byte, v *vector.Vector, row int) []byte {
 	var t time.Time
-	if v.Type.Kind == types.KindTimestamp {
-		days, nanos := calendar.Split(v.Wides()[row])
+	switch v.Type.Kind {
+	case types.KindDate:
+		t = time.Date(1970, time.January, 1+int(v.Ints()[row]), 0, 0, 0, 0, d.zone)
+	case types.KindTimestamp:
+		days, nanos := calendar.Split(v.Wide(row))
 		hour, minute, second, nano := calendar.Clock(nanos)
 		t = time.Date(1970, time.January, 1+int(days), hour, minute, second, nano, d.zone)
-	} else {
+	default:
 		t = time.UnixMilli(v.Ints()[row]).In(d.zone)
 	}
 	switch d.timeField {

@@ -50,6 +50,11 @@ func describeTable(s *warehouse.Scope, describe *ast.Describe) Report {
 		}
 	}
 	t.Columns = s.WithSchema(t).Columns
+	if describe.Formatted && len(describe.Column) == 1 && t.Kind != catalog.View {
+		if i := warehouse.NeedColumn(warehouse.AllColumns(t), describe.Column[0]); i < len(t.Columns) && !t.Columns[i].Type.IsNested() {
+			return columnStatistics(s, t, partition, partsOf(t, describe.Column)[0])
+		}
+	}
 	if describe.Formatted {
 		d.header()
 	}
