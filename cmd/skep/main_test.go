@@ -40,7 +40,7 @@ func command(t testing.TB, dir string, args ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, "skep", args...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "SKEP_HOME="+filepath.Join(dir, "home"))
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "HOME="+dir, "SKEP_HOME="+filepath.Join(dir, "home"))
 	return cmd
 }
 
