@@ -87,3 +87,28 @@ func TestTrigonometryMatchesJava(t *testing.T) {
 		}
 	}
 }
+
+func TestBatchesOfPowersMatchSingleValues(t *testing.T) {
+	const n = 20003
+	random := rand.New(rand.NewPCG(5, 6))
+	edges := []float64{0, 1, -1, 2, 3, 64, 709.7, -745, 0x1p-1050, math.MaxFloat64, math.Inf(1), math.Inf(-1), math.NaN()}
+	args := []*vector.Vector{vector.New(types.Double, n), vector.New(types.Double, n)}
+	for _, arg := range args {
+		for row := range n {
+			choices := [...]float64{edges[random.IntN(len(edges))], math.Float64frombits(random.Uint64()), 1 + random.NormFloat64()/1e3, random.NormFloat64() * 300}
+			arg.Floats()[row] = choices[random.IntN(len(choices))]
+		}
+	}
+	for name, count := range map[string]int{"ln": 1, "log2": 1, "log10": 1, "exp": 1, "pow": 2} {
+		var got, want, x, y vector.Vector
+		scalar := bind(name, false, args[:count]...)
+		scalar.Run(args[:count], n, &got)
+		for row := range n {
+			x.Slice(args[0], row, row+1)
+			y.Slice(args[1], row, row+1)
+			if scalar.Run([]*vector.Vector{&x, &y}[:count], 1, &want); vector.Compare(&got, row, &want, 0) != 0 {
+				t.Fatalf("%s of %v, %v: got %v, want %v", name, x.Floats(), y.Floats(), got.Floats()[row], want.Floats())
+			}
+		}
+	}
+}

@@ -8,9 +8,9 @@ import (
 
 func bitwise() []function.Function {
 	return []function.Function{
-		{Name: "&", Usage: "a & b", Scalar: bitOperator(func(x, y int64) int64 { return x & y }), Help: "The bits set in both integers."},
-		{Name: "|", Usage: "a | b", Scalar: bitOperator(func(x, y int64) int64 { return x | y }), Help: "The bits set in either integer."},
-		{Name: "^", Usage: "a ^ b", Scalar: bitOperator(func(x, y int64) int64 { return x ^ y }), Help: "The bits set in just one of two integers."},
+		{Name: "&", Usage: "a & b", Scalar: bitOperator(-1, 0), Help: "The bits set in both integers."},
+		{Name: "|", Usage: "a | b", Scalar: bitOperator(-1, -1), Help: "The bits set in either integer."},
+		{Name: "^", Usage: "a ^ b", Scalar: bitOperator(0, -1), Help: "The bits set in just one of two integers."},
 		{Name: "~", Usage: "~a", Scalar: bindComplement, Help: "The integer with every bit flipped."},
 		{Name: "shiftleft", Usage: "shiftleft(a, n)", Scalar: shift(func(x, n, _ int64) int64 { return x << n }),
 			Help: "Shifts an INT or BIGINT left by n bits, modulo its width."},
@@ -43,13 +43,20 @@ func mapWordPairs(f func(x, y int64) int64) function.Kernel {
 	}
 }
 
-func bitOperator(f func(x, y int64) int64) func(*function.Call) (*function.Scalar, error) {
+// bitOperator takes masks that say whether a bit is set where both operands have it, and where just one has.
+func bitOperator(both, one int64) func(*function.Call) (*function.Scalar, error) {
 	return func(c *function.Call) (*function.Scalar, error) {
 		t, err := integerPair(c)
 		if err != nil {
 			return nil, err
 		}
-		return bound(t, mapWordPairs(f), t, t)
+		return bound(t, func(args []*vector.Vector, out *vector.Vector) {
+			results, both, one := out.Ints(), both, one
+			a, b := args[0].Ints()[:len(results)], args[1].Ints()[:len(results)]
+			for row, x := range a {
+				results[row] = x&b[row]&both | (x^b[row])&one
+			}
+		}, t, t)
 	}
 }
 

@@ -14,20 +14,20 @@ func elementary() []function.Function {
 	return []function.Function{
 		{Name: "e", Usage: "e()", Scalar: constant(math.E), Help: "The base of the natural logarithm."},
 		{Name: "pi", Usage: "pi()", Scalar: constant(math.Pi), Help: "The ratio of a circle's circumference to its diameter."},
-		{Name: "exp", Usage: "exp(a)", Scalar: total(exp), Help: "e to the power a."},
-		{Name: "ln", Usage: "ln(a)", Scalar: positive.of(mapFloats(ln)), Help: "The natural logarithm. NULL unless a is above 0."},
+		{Name: "exp", Usage: "exp(a)", Scalar: bindExp, Help: "e to the power a."},
+		{Name: "ln", Usage: "ln(a)", Scalar: bindLogarithm(nil), Help: "The natural logarithm. NULL unless a is above 0."},
 		{Name: "log", Usage: "log([base, ]a)", Scalar: func(c *function.Call) (*function.Scalar, error) {
 			if len(c.Args) == 1 {
-				return positive.of(mapFloats(ln))(c)
+				return bindLogarithm(nil)(c)
 			}
 			return function.Lift2(function.Double, function.Double, function.Double, func(base, x float64) (float64, bool) {
 				return ln(x) / ln(base), !positive.lacks(x) && !positive.lacks(base-1)
 			})(c)
 		}, Help: "The logarithm to a base, e by default. NULL unless a is above 0 and the base above 1."},
-		{Name: "log2", Usage: "log2(a)", Scalar: positive.of(mapFloats(func(x float64) float64 { return ln(x) / math.Ln2 })),
+		{Name: "log2", Usage: "log2(a)", Scalar: bindLogarithm(toBase2),
 			Help: "The logarithm to base 2. NULL unless a is above 0."},
-		{Name: "log10", Usage: "log10(a)", Scalar: positive.of(mapFloats(log10)), Help: "The logarithm to base 10. NULL unless a is above 0."},
-		{Name: "pow", Aliases: []string{"power"}, Usage: "pow(a, b)", Scalar: function.Fixed(types.Double, floatRows(pow), types.Double, types.Double),
+		{Name: "log10", Usage: "log10(a)", Scalar: bindLogarithm(toBase10), Help: "The logarithm to base 10. NULL unless a is above 0."},
+		{Name: "pow", Aliases: []string{"power"}, Usage: "pow(a, b)", Scalar: bindPow,
 			Help: "a to the power b, as a DOUBLE."},
 		{Name: "sqrt", Usage: "sqrt(a)", Scalar: domain{0, math.Inf(1)}.of(squareRoots),
 			Help: "The square root. NULL if a is negative."},

@@ -74,14 +74,14 @@ func expOfPair(x pair) float64 {
 	}
 	tablesOnce.Do(fillTables)
 	steps := nearestWhole(x.hi * (tableSize / math.Ln2))
-	exact, rest := x.hi-steps*(ln2Short/tableSize), x.lo-steps*((math.Ln2-ln2Short)/tableSize)
+	exact, rest := x.hi-steps*(ln2Short/tableSize), x.lo-float64(steps*((math.Ln2-ln2Short)/tableSize))
 	r := exact + rest
 	square := r * r
-	rest += square * (1.0/2 + r*(1.0/6) + square*(1.0/24+r*(1.0/120)+square*(1.0/720)))
+	rest = term(rest, square, term(term(1.0/2, r, 1.0/6), square, term(term(1.0/24, r, 1.0/120), square, 1.0/720)))
 	known, twos := powersOfTwo[int(steps)&(tableSize-1)], int(steps)>>tableBits
 	leading := upperHalf(exact)
 	sum := normalized(known.hi, known.hi*leading)
-	fraction := sum.hi + (sum.lo + known.lo*(1+exact+rest) + known.hi*(exact-leading+rest))
+	fraction := sum.hi + term(term(sum.lo, known.lo, 1+exact+rest), known.hi, exact-leading+rest)
 	if twos <= -exponentBias || twos > exponentBias {
 		return math.Ldexp(fraction, twos)
 	}
@@ -106,23 +106,16 @@ func lnPair(x float64) pair {
 	excess := twoSum(upperHalf(mantissa)*known.factor-1, (mantissa-upperHalf(mantissa))*known.factor)
 	r, leading := excess.hi, upperHalf(excess.hi)
 	square := r * r
-	series := r * square * (1.0/3 - r*(1.0/4) + square*(1.0/5-r*(1.0/6)+square*(1.0/7-r*(1.0/8))))
+	series := term(term(1.0/3, r, -1.0/4), square, term(term(1.0/5, r, -1.0/6), square, term(1.0/7, r, -1.0/8)))
 	// Each term is smaller than the sum before it, unless that is 0.
 	a := normalized(float64(twos)*ln2Short, known.log.hi)
 	b := normalized(a.hi, r)
 	c := normalized(b.hi, -0.5*leading*leading)
-	small := float64(twos)*(math.Ln2-ln2Short) + known.log.lo + excess.lo*(1-r) - 0.5*(r-leading)*(r+leading)
-	return normalized(c.hi, a.lo+b.lo+small+c.lo+series)
+	small := term(term(term(known.log.lo, float64(twos), math.Ln2-ln2Short), excess.lo, 1-r), -0.5*(r-leading), r+leading)
+	return normalized(c.hi, term(a.lo+b.lo+small+c.lo, r*square, series))
 }
 
 func ln(x float64) float64 { return lnPair(x).hi }
-
-func log10(x float64) float64 {
-	if !isPositiveFinite(x) {
-		return math.Log10(x)
-	}
-	return lnPair(x).mul(log10E).hi
-}
 
 // Whole powers up to maxMultiplied are found by multiplying, which is exact where it can be,
 // if their logarithm is within multipliedRange, where no part of a pair overflows or underflows.
@@ -130,6 +123,8 @@ const (
 	maxMultiplied   = 64
 	multipliedRange = 660
 )
+
+func isMultiplied(y float64) bool { return y > 0 && y <= maxMultiplied && y == float64(int64(y)) }
 
 func pow(x, y float64) float64 {
 	switch size := math.Abs(x); {
@@ -144,7 +139,7 @@ func pow(x, y float64) float64 {
 	switch isWhole := float64(whole) == y; {
 	case x < 0 && !isWhole:
 		return math.NaN()
-	case isWhole && whole > 0 && whole <= maxMultiplied && math.Abs(exponent.hi) < multipliedRange:
+	case isMultiplied(y) && math.Abs(exponent.hi) < multipliedRange:
 		return wholePower(x, whole)
 	case x < 0 && whole%2 != 0:
 		return -expOfPair(exponent)

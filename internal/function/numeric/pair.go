@@ -43,3 +43,6 @@ func nearestWhole(x float64) float64 { return float64(x) + wholeShift - wholeShi
 
 // upperHalf keeps the first 21 bits of x, whose product with up to 32 bits is then exact.
 func upperHalf(x float64) float64 { return math.Float64frombits(math.Float64bits(x) &^ math.MaxUint32) }
+
+// term is a step of Horner's rule, which rounds alike on every processor.
+func term(coefficient, x, rest float64) float64 { return coefficient + float64(x*rest) }

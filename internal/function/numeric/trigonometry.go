@@ -15,9 +15,6 @@ const (
 	maxAngle = 1 << 40
 )
 
-// term is a step of Horner's rule.
-func term(coefficient, x, rest float64) float64 { return coefficient + float64(x*rest) }
-
 // reduce returns an angle as a number of quarter turns, and a rest from -π/4 to π/4.
 func reduce(x float64) (quarters int, rest pair) {
 	k := nearestWhole(x * (2 / math.Pi))
