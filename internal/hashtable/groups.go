@@ -18,7 +18,7 @@ const (
 	maxDomainBits     = 28
 )
 
-// A field that stretches under hashing, where width is free and repacking is not, gets hashedSlack more
+// A field that stretches with no array to size, where width is free and repacking is not, gets hashedSlack more
 // bits than it needs, while the key has no more than slackBits.
 const (
 	hashedSlack = 3
@@ -31,7 +31,7 @@ type Groups struct {
 	layout   layout
 	packer   packer
 	keys     [][]int64 // the packed key of each group, in one word
-	// One of these maps packed keys to groups.
+	// One of these maps packed keys to groups, unless they have only ever come in order.
 	direct []int32 // id+1
 	hashed *wordTable
 	// wide takes over once keys no longer fit a word. It too has strings by number, unless it was told columns.
@@ -41,6 +41,7 @@ type Groups struct {
 	expected int
 
 	scratch  []int32
+	starts   []bool
 	unpacked [streamsPerColumn][]int64
 }
 
@@ -209,7 +210,7 @@ func (g *Groups) stretch(f field, stream []int64) field {
 	}
 	wider := cover(least, greatest)
 	wider.bits = min(max(wider.bits, f.bits+1), 64)
-	if g.hashed != nil && g.layout.bits <= slackBits {
+	if g.direct == nil && g.layout.bits <= slackBits {
 		wider.bits = min(wider.bits+hashedSlack, 64)
 	}
 	if lowest := greatest - (1<<wider.bits - 1); downwards && wider.bits < 63 && greatest > math.MinInt64/2 {
@@ -229,8 +230,9 @@ func (g *Groups) repack(next layout) {
 	}
 	var p packer
 	p.pack(&next, streams, n, func(int, []int64) { panic("hashtable: a stretched field does not fit its values") })
-	g.layout, g.keys = next, p.words
-	g.index()
+	if g.layout, g.keys = next, p.words; g.direct != nil || g.hashed != nil {
+		g.index()
+	}
 }
 
 func (g *Groups) suitsArray() bool {
@@ -257,10 +259,34 @@ func (g *Groups) index() {
 // assign sets the ids of packed keys, and returns the rows that start a group.
 func (g *Groups) assign(packed []int64, ids []int32) []int32 {
 	g.scratch = vector.Resize(g.scratch, len(ids))
+	if g.direct == nil && g.hashed == nil {
+		if added, ok := g.assignInOrder(packed, ids); ok {
+			return added
+		}
+		g.index()
+	}
 	if g.hashed != nil {
 		return g.hashed.insert(packed, ids, g.scratch)
 	}
 	return insertDirect(g.direct, packed, ids, g.scratch, int32(g.Len()))
+}
+
+// assignInOrder is assign for keys that never decrease, and so need no table. It returns false if these do.
+func (g *Groups) assignInOrder(packed []int64, ids []int32) ([]int32, bool) {
+	id, last := int32(g.Len()-1), packed[0]-1
+	if id >= 0 {
+		last = g.keys[0][id]
+	}
+	if id >= 0 && packed[0] < last || len(simd.SelectCompare(g.scratch, packed[1:], packed, true, false, false)) > 0 {
+		return nil, false
+	}
+	g.starts = vector.Resize(g.starts, len(ids))
+	for i, key := range packed[:len(ids)] {
+		g.starts[i] = key != last
+		id += int32(vector.Bit(key != last))
+		ids[i], last = id, key
+	}
+	return vector.Where(g.scratch, g.starts, true), true
 }
 
 // insertDirect is wordTable.insert for an array that has the given number of keys.

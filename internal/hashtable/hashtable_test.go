@@ -20,6 +20,8 @@ type keySource struct {
 	*rand.Rand
 	types []*types.Type
 	step  int64
+	// The first rising values come in order.
+	rising, last int64
 }
 
 func newKeySource(seed uint64) *keySource {
@@ -28,6 +30,7 @@ func newKeySource(seed uint64) *keySource {
 		s.types = append(s.types, keyTypes[s.IntN(len(keyTypes))])
 	}
 	s.step = []int64{1, 1, 37, 100003, math.MaxInt64 / 7}[s.IntN(5)]
+	s.rising = s.Int64N(2) * s.Int64N(900)
 	return s
 }
 
@@ -37,6 +40,10 @@ func (s *keySource) batch(n int) []*vector.Vector {
 		v, spread, offset, nulls := vector.New(t, 0), int64(1)<<s.IntN(9), s.Int64N(20)-10, s.IntN(3) == 0
 		for range n {
 			x := offset + s.Int64N(spread)
+			if s.rising > 0 {
+				s.rising, s.last = s.rising-1, s.last+s.Int64N(3)
+				x, nulls = s.last, false
+			}
 			switch {
 			case t.IsFloating():
 				v.AppendFloat([]float64{float64(x) / 4, math.NaN(), math.Copysign(0, -1)}[s.IntN(20)/9])
