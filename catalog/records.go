@@ -48,6 +48,7 @@ type Table struct {
 	Created       time.Time         `json:"created"`
 	ViewText      string            `json:"viewText,omitempty"`
 	ViewDatabase  string            `json:"viewDatabase,omitempty"` // where the view's bare table names resolve
+	ViewSources   []string          `json:"viewSources,omitempty"`  // the query's own names for the view's columns, when it was created
 	Skew          *Skew             `json:"skew,omitempty"`
 	Constraints   []Constraint      `json:"constraints,omitempty"`
 }

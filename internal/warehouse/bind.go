@@ -21,7 +21,7 @@ func (s *Scope) Table(name ast.TableName) (table *plan.Table, view *bind.View, e
 		s.Used = append(s.Used, t)
 		if t.Kind == catalog.View {
 			query := fault.Must(parser.ParseQuery(t.ViewText))
-			view = &bind.View{Query: query, Database: t.ViewDatabase, Columns: catalog.Fields(AllColumns(t))}
+			view = &bind.View{Query: query, Database: t.ViewDatabase, Columns: catalog.Fields(AllColumns(t)), Sources: t.ViewSources}
 			return
 		}
 		table = &plan.Table{

@@ -34,6 +34,8 @@ type View struct {
 	// Database is where the query's tables are, unless it says otherwise.
 	Database string
 	Columns  []types.Field
+	// Sources, if known, is the query's own name for each column.
+	Sources []string
 }
 
 // Target is a destination, with what its table declares. For a directory, the binder fills in

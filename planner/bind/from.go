@@ -3,6 +3,7 @@ package bind
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/skepdb/skep/exec/job"
 	"github.com/skepdb/skep/internal/expr"
@@ -89,19 +90,34 @@ func (b *binder) view(name ast.TableName, view *View) (r relation) {
 	b.database, b.ctes = view.Database, nil
 	b.expanding(name, "view "+name.String(), func() { r = b.query(view.Query, nil) })
 	b.database, b.ctes = database, ctes
-	if len(r.columns) < len(view.Columns) {
-		failAt(name, "view %s has %d columns, but its query now gives %d; create it again", name, len(view.Columns), len(r.columns))
+	// A * stands for the columns that it did at first, wherever they are now and whatever has joined them.
+	named := map[string][]*expr.Expr{}
+	for _, c := range r.columns {
+		named[unnumbered(c.name)] = append(named[unnumbered(c.name)], c.value)
 	}
-	// Columns that a table has gained since do not join a view of its *.
 	columns := make([]column, len(view.Columns))
 	for i, f := range view.Columns {
-		at := i
-		if len(r.columns) > len(columns) {
-			at = max(slices.IndexFunc(r.columns[i:], func(c column) bool { return c.name == f.Name }), 0) + i
+		source := f.Name
+		if view.Sources != nil {
+			source = view.Sources[i]
+		} else if len(r.columns) == len(columns) {
+			source = r.columns[i].name
 		}
-		columns[i] = column{name: f.Name, value: r.columns[at].value}
+		values := named[unnumbered(source)]
+		if len(values) == 0 {
+			failAt(name, "view %s needs the column %s, which its query no longer gives; create the view again", name, source)
+		}
+		columns[i], named[unnumbered(source)] = column{name: f.Name, value: values[0]}, values[1:]
 	}
 	return relation{r.node, columns}
+}
+
+// unnumbered gives one name to _c0, _c1 and so on, whose numbers move when a * before them grows.
+func unnumbered(name string) string {
+	if stem := strings.TrimRight(name, "0123456789"); stem == "_c" {
+		return stem
+	}
+	return name
 }
 
 // sample applies TABLESAMPLE. table is nil unless r is a scan of it.

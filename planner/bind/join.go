@@ -19,7 +19,11 @@ func (b *binder) join(j *ast.Join, outer *scope) relation {
 	var conditions []*expr.Expr
 	var subqueries []*subquery
 	if j.On != nil {
-		conditions = plan.Terms("and", b.condition(j.On, &scope{columns: columns, outer: outer, clause: "ON", subqueries: &subqueries}))
+		on := &scope{columns: columns, outer: outer, clause: "ON", subqueries: &subqueries}
+		if j.Kind != ast.InnerJoin {
+			on.sides = [2]plan.ColumnSet{left.node.Yields(), right.node.Yields()}
+		}
+		conditions = plan.Terms("and", b.condition(j.On, on))
 	}
 	var common []column
 	for _, name := range j.Using {

@@ -11,7 +11,7 @@ import (
 
 // once returns an operand that can be read several times: a column in place of what is volatile.
 func (b *binder) once(operand *expr.Expr, s *scope) *expr.Expr {
-	if !operand.Volatile || s.subqueries == nil {
+	if !operand.Volatile || s.subqueries == nil || s.sides[0].Touches(operand) && s.sides[1].Touches(operand) {
 		return operand
 	}
 	if s.grouping != nil {

@@ -117,6 +117,7 @@ type scope struct {
 	windows    *windows
 	window     *ast.Window // the one whose arguments are being bound
 	subqueries *[]*subquery
+	sides      [2]plan.ColumnSet // of the outer or semi join whose ON this is
 	// uses remembers a place where each column is named, for errors that are found later.
 	uses map[int]ast.Node
 }

@@ -24,3 +24,19 @@ INSERT INTO s VALUES ('x,y', 'z');
 ALTER TABLE s SET SERDE 'org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe' WITH SERDEPROPERTIES ('field.delim' = ',');
 SELECT a FROM s;
 --> x
+
+-- A view's * follows its columns by name.
+CREATE TABLE moved AS SELECT 1 AS a, 2 AS b;
+CREATE VIEW of_moved (x, y, total) AS SELECT *, a + b FROM moved;
+DROP TABLE moved;
+CREATE TABLE moved AS SELECT 2 AS b, 1 AS a;
+SELECT * FROM of_moved;
+--> 1	2	3
+DROP TABLE moved;
+CREATE TABLE moved AS SELECT 9 AS c, 1 AS a, 2 AS b;
+SELECT * FROM of_moved;
+--> 1	2	3
+CREATE VIEW all_moved AS SELECT * FROM moved;
+ALTER TABLE moved CHANGE c d INT;
+SELECT * FROM all_moved;
+--! needs the column c

@@ -38,3 +38,7 @@ SELECT count(*) - count(m) FROM (SELECT (SELECT max(i) FROM n WHERE i <= s.i) AS
 -- Both uses of a CTE see the same sample.
 WITH s AS (SELECT i FROM n DISTRIBUTE BY rand() SORT BY rand() LIMIT 10) SELECT count(*) FROM s a JOIN s b ON a.i = b.i;
 --> 10
+
+-- In an outer join's ON, an operand may read both sides.
+SELECT count(b.i) FROM n a LEFT JOIN n b ON floor(rand() + a.i + b.i) IN (1, 5000);
+--> 2

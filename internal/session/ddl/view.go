@@ -55,6 +55,7 @@ func newView(s *warehouse.Scope, create *ast.CreateView) *catalog.Table {
 	setProperties(view, create.Properties)
 	for _, f := range s.Queries.Columns(create.Query) {
 		view.Columns = append(view.Columns, catalog.Column{Name: strings.ToLower(f.Name), Type: f.Type})
+		view.ViewSources = append(view.ViewSources, f.Name)
 	}
 	for _, used := range s.Used {
 		if warehouse.IsTemporary(used) {
