@@ -4,7 +4,7 @@ import "math"
 
 // Java's trigonometry is specified by fdlibm's polynomials, whose last digit is not always the nearest. To print
 // what Hive does, these use the same coefficients and round at the same steps. The conversions keep products
-// from being fused.
+// from being fused. Only up to π/4 does Java 8 ask the processor for sin, cos and tan, and get the nearest float64.
 
 const (
 	halfPiHi    = 0x1.921fb54442d18p+0
@@ -31,9 +31,6 @@ func smallSine(x pair) float64 {
 	cube := z * x.hi
 	r := term(8.33333333332248946124e-03, z, term(-1.98412698298579493134e-04, z, term(2.75573137070700676789e-06, z,
 		term(-2.50507602534068634195e-08, z, 1.58969099521155010221e-10))))
-	if x.lo == 0 {
-		return term(x.hi, cube, term(first, z, r))
-	}
 	return x.hi - term(term(-x.lo, z, term(0.5*x.lo, -cube, r)), -cube, first)
 }
 
@@ -48,6 +45,28 @@ func smallCosine(x pair) float64 {
 		shift = size / 4
 	}
 	return 1 - shift - (0.5*z - shift - term(float64(z*r), -x.hi, x.lo))
+}
+
+// nearSeries returns 1 + a·z + b·z² + tail·z³, with extra bits where they count.
+func nearSeries(z, a, b pair, tail float64) pair {
+	return normalized(b.hi, term(b.lo, z.hi, tail)).mul(z).add(a).mul(z).add(one)
+}
+
+// The nearest float64s to 1/3! and 1/5!. A quarter of the first is that to 1/4!.
+const sixth, hundredTwentieth = 0x1.5555555555555p-3, 0x1.1111111111111p-7
+
+func nearSine(x float64) pair {
+	z := product(x, x)
+	tail := term(-1.0/5040, z.hi, term(1.0/362880, z.hi, term(-1.0/39916800, z.hi, term(1.0/6227020800, z.hi,
+		term(-1.0/1307674368000, z.hi, term(1.0/355687428096000, z.hi, -1.0/121645100408832000))))))
+	return nearSeries(z, pair{-sixth, sixth - 1.0/6}, pair{hundredTwentieth, 1.0/120 - hundredTwentieth}, tail).mul(pair{hi: x})
+}
+
+func nearCosine(x float64) pair {
+	z := product(x, x)
+	tail := term(-1.0/720, z.hi, term(1.0/40320, z.hi, term(-1.0/3628800, z.hi, term(1.0/479001600, z.hi,
+		term(-1.0/87178291200, z.hi, term(1.0/20922789888000, z.hi, -1.0/6402373705728000))))))
+	return nearSeries(z, pair{hi: -0.5}, pair{sixth / 4, 1.0/24 - sixth/4}, tail)
 }
 
 // sine returns sin(x + ahead × π/2).
@@ -65,17 +84,25 @@ func sine(x float64, ahead int) float64 {
 }
 
 func sin(x float64) float64 {
-	if x == 0 {
-		return x
+	if math.Abs(x) <= math.Pi/4 {
+		return math.Copysign(nearSine(x).hi, x)
 	}
 	return sine(x, 0)
 }
 
-func cos(x float64) float64 { return sine(x, 1) }
+func cos(x float64) float64 {
+	if math.Abs(x) <= math.Pi/4 {
+		return nearCosine(x).hi
+	}
+	return sine(x, 1)
+}
 
 func tan(angle float64) float64 {
-	if angle == 0 || !(math.Abs(angle) < maxAngle) {
+	switch size := math.Abs(angle); {
+	case size == 0 || !(size < maxAngle):
 		return math.Tan(angle)
+	case size <= math.Pi/4:
+		return nearSine(angle).div(nearCosine(angle)).hi
 	}
 	quarters, rest := reduce(angle)
 	x, y, sign := rest.hi, rest.lo, math.Copysign(1, rest.hi)
