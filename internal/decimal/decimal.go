@@ -3,8 +3,6 @@
 package decimal
 
 import (
-	"math/bits"
-
 	"github.com/skepdb/skep/internal/int128"
 	"github.com/skepdb/skep/internal/types"
 )
@@ -99,13 +97,8 @@ func Mul(x int128.Int, xScale int, y int128.Int, yScale, scale int) (int128.Int,
 func Div(x int128.Int, xScale int, y int128.Int, yScale, scale int) (int128.Int, bool) {
 	up := scale + yScale - xScale
 	if x.IsInt64() && y.IsInt64() && up >= 0 && up <= wordDigits {
-		hi, lo := bits.Mul64(x.Abs().Lo, powers[up].Lo)
-		if divisor := y.Abs().Lo; hi < divisor/2 { // the quotient is one word, with room to round up
-			quotient, remainder := bits.Div64(hi, lo, divisor)
-			if remainder >= divisor-remainder {
-				quotient++
-			}
-			return uint256{quotient}.signed(x.Hi^y.Hi < 0)
+		if quotient, ok := divideWord(x.Int64(), powers[up].Lo, y.Int64()); ok {
+			return int128.From(quotient), true
 		}
 	}
 	u, fits := magnitude(x).shiftUp(up)

@@ -63,3 +63,29 @@ func multiplyHigh(dst, words []int64, bias, factor uint64) {
 		dst[i] = int64(high)
 	}
 }
+
+// Quotients sets each of dst to x × 10^up / y, rounded half up. Where y is 0 it is arbitrary. It gives up if a
+// quotient may need two words.
+func Quotients(dst, xs, ys []int64, up int) (ok bool) {
+	if up < 0 || up > wordDigits {
+		return false
+	}
+	for i, x := range xs {
+		if dst[i], ok = divideWord(x, powers[up].Lo, ys[i]); !ok && ys[i] != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// divideWord returns x × factor / y, rounded half up, if that is well within a word.
+func divideWord(x int64, factor uint64, y int64) (int64, bool) {
+	hi, lo := bits.Mul64(uint64(max(x, -x)), factor)
+	divisor, sign := uint64(max(y, -y)), (x^y)>>63
+	if hi >= divisor {
+		return 0, false
+	}
+	quotient, remainder := bits.Div64(hi, lo, divisor)
+	_, belowHalf := bits.Sub64(remainder, divisor-remainder, 0)
+	return int64(quotient+1-belowHalf) ^ sign - sign, quotient < math.MaxInt64
+}

@@ -26,7 +26,7 @@ func arithmetic() []function.Function {
 			integer: int128.Product}).bind,
 			Help: "Multiplies numbers."},
 		{Name: "/", Usage: "a / b", Scalar: (&operator{
-			divides: true, decimalType: quotientType, decimal: decimal.Div, floats: floatKernel(simd.Divide)}).bind,
+			divides: true, decimalType: quotientType, decimal: decimal.Div, batch: wordQuotients, floats: floatKernel(simd.Divide)}).bind,
 			Help: "Divides, giving a DECIMAL for decimals and otherwise a DOUBLE. NULL if b is 0."},
 		{Name: "%", Aliases: []string{"mod"}, Usage: "a % b", Scalar: (&operator{
 			divides: true, decimalType: remainderType, decimal: decimal.Mod, floats: floatRows(math.Mod), batch: byConstant(decimal.Remainders, decimal.Down),

@@ -203,7 +203,7 @@ func TestBatchesOfDecimalsMatchSingleValues(t *testing.T) {
 		for i := range args {
 			args[i] = column(random, types.Decimal(19+random.IntN(20), random.IntN(20)>>random.IntN(3)), n, 1+random.IntN(64))
 		}
-		for name, op := range map[string]func(int128.Int, int, int128.Int, int, int) (int128.Int, bool){"+": decimal.Add, "-": decimal.Sub, "*": decimal.Mul} {
+		for name, op := range map[string]func(int128.Int, int, int128.Int, int, int) (int128.Int, bool){"+": decimal.Add, "-": decimal.Sub, "*": decimal.Mul, "/": decimal.Div} {
 			bind(name, true, args...).Run(args, n, &out)
 			for row := range n {
 				want, ok := op(args[0].Wide(row), args[0].Type.Scale, args[1].Wide(row), args[1].Type.Scale, out.Type.Scale)

@@ -118,3 +118,14 @@ func byConstant(divide func(dst, words []int64, divisor int64, mode decimal.Roun
 		}
 	}
 }
+
+// wordQuotients makes a kernel that divides decimals of one word, and leaves larger ones to a general kernel.
+func wordQuotients(general function.Kernel) function.Kernel {
+	return func(args []*vector.Vector, out *vector.Vector) {
+		if a, b := args[0], args[1]; a.IsWide() || b.IsWide() || !decimal.Quotients(out.Ints(), a.Ints(), b.Ints(), out.Type.Scale+b.Type.Scale-a.Type.Scale) {
+			general(args, out)
+		} else {
+			nullWhereZero(b, out)
+		}
+	}
+}

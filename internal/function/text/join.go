@@ -168,6 +168,12 @@ func bindPad(left bool) binder {
 		case !left:
 			dst, s = append(dst, s...), nil
 		}
+		if len(pad) == 1 && missing <= shortCopy {
+			for range missing {
+				dst = append(dst, pad[0])
+			}
+			return append(dst, s...), true
+		}
 		padLength := charCount(pad)
 		dst = appendRepeated(dst, "padding", pad, int64(missing/padLength))
 		return append(append(dst, pad[:charOffset(pad, missing%padLength)]...), s...), true
