@@ -92,6 +92,8 @@ func (p *pipeline) operator(step job.Step, next operator.Operator) operator.Oper
 		return operator.NewExpand(p.Task, step, next)
 	case *job.Generate:
 		return operator.NewGenerate(p.Task, step, next)
+	case *job.CombineSets:
+		return aggregate.NewSets(p.Task, step, next)
 	case *job.Aggregate:
 		return aggregate.New(p.Task, step, next)
 	case *job.Join:

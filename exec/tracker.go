@@ -164,7 +164,7 @@ func (s *stage) classify(j *job.Job) {
 		switch step := step.(type) {
 		case *job.Script:
 			s.scripted = true
-		case *job.Aggregate, *job.Sort, *job.Window:
+		case *job.Aggregate, *job.CombineSets, *job.Sort, *job.Window:
 			s.holders++
 		case *job.Join:
 			if step.Partitioned {

@@ -8,7 +8,7 @@ import (
 
 var register = sync.OnceFunc(func() {
 	for _, value := range []interface{ describe() string }{
-		new(Values), new(Read), new(Scan), new(Filter), new(Project), new(Limit), new(Expand), new(Generate), new(Aggregate), new(Join),
+		new(Values), new(Read), new(Scan), new(Filter), new(Project), new(Limit), new(Expand), new(Generate), new(Aggregate), new(CombineSets), new(Join),
 		new(KeyFilter), new(Sort), new(TopPerGroup), new(Window), new(Script), new(Shuffle), new(Write), new(Fork),
 	} {
 		gob.Register(value)

@@ -152,6 +152,10 @@ func (a *Aggregate) describe() string {
 	return strings.TrimSpace(verb+" "+list(a.Calls)) + clause("by", list(a.Keys))
 }
 
+func (c *CombineSets) describe() string {
+	return strings.TrimSpace("combine "+list(c.Calls)) + " by " + count(len(c.Sets), "set") + clause("of", list(c.Keys))
+}
+
 func (k *JoinKeys) describe() string {
 	pairs := make([]string, len(k.ProbeKeys))
 	for i, key := range k.ProbeKeys {

@@ -39,6 +39,13 @@ type Aggregate struct {
 	Partial bool
 }
 
+// CombineSets is an Expand and then a combiner, for grouping sets. Its input is Keys and then the states
+// of Calls. It yields the columns of each of Sets, which are keys or constants, and then the states.
+type CombineSets struct {
+	Keys, Calls []*expr.Expr
+	Sets        [][]*expr.Expr
+}
+
 // JoinKind says which rows a join yields. The input is the probe side.
 type JoinKind uint8
 

@@ -122,6 +122,12 @@ func (c cast) raiseUnreadable(text []byte) {
 // parseComparand reads text into the type that types.Comparable gives it, keeping its order against every
 // value of the other operand: too large a number saturates.
 func parseComparand(text []byte, out *vector.Vector, row int) bool {
+	switch string(text) {
+	case "NaN", "Infinity":
+		text = []byte("1e99")
+	case "-Infinity":
+		text = []byte("-1e99")
+	}
 	x, outcome := decimal.Parse(text, out.Type.Scale)
 	out.SetWide(row, x)
 	return outcome != decimal.Malformed

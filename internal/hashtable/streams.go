@@ -24,6 +24,10 @@ type coding struct {
 	typ     *types.Type
 	strings *Strings       // for text, and for nested values as bytes
 	nested  *vector.Vector // the nested value with each id
+	// While all of a text column's values come from one dictionary, source is that and codes has each id's
+	// place in it, or -1 for NULL. Keys then leave as they came, and later steps' caches still apply.
+	source *vector.Vector
+	codes  []int64
 	// filler is the value word of every NULL: any value that the column has, so as not to stretch its range.
 	filler    int64
 	hasFiller bool
@@ -86,10 +90,35 @@ func (s *splitter) split(columns []*vector.Vector) [][]int64 {
 func (s *splitter) asIDs(column int, v *vector.Vector) *vector.Vector {
 	s.ids = vector.Resize(s.ids, v.Len())
 	s.number(column, v, s.ids)
+	if s.inserts {
+		s.codings[column].noteCodes(v, s.ids)
+	}
 	words := &s.numbered[column]
 	words.Reset(types.BigInt, v.Len())
 	simd.Widen(words.Ints(), unsafe.Slice((*uint32)(unsafe.Pointer(&s.ids[0])), len(s.ids)), 0)
 	return words
+}
+
+// noteCodes keeps source and codes up to date with a batch that has just been numbered.
+func (c *coding) noteCodes(v *vector.Vector, ids []int32) {
+	if len(c.codes) == c.strings.Len() || c.codes != nil && c.source == nil {
+		return
+	}
+	if c.codes == nil {
+		c.source, c.codes = v.Dictionary(), []int64{}
+	}
+	for row, id := range ids {
+		switch {
+		case int(id) != len(c.codes):
+		case v.IsNull(row):
+			c.codes = append(c.codes, -1)
+		case v.Dictionary() == c.source && c.source != nil:
+			c.codes = append(c.codes, v.Ints()[row])
+		default:
+			c.source = nil
+			return
+		}
+	}
 }
 
 // buffer makes one of a column's streams n words of the splitter's own memory.
@@ -169,6 +198,15 @@ func (c *coding) restore(streams [][]int64, out *vector.Vector) {
 	switch {
 	case c.nested != nil:
 		vector.Take(out, c.nested, values)
+		return
+	case c.source != nil:
+		out.Reset(c.typ, len(values))
+		for i, id := range values {
+			if out.Ints()[i] = max(c.codes[id], 0); c.codes[id] < 0 {
+				out.SetNull(i)
+			}
+		}
+		out.Encode(c.source)
 		return
 	case c.strings != nil && c.strings.Len() > encodedStrings:
 		vector.Take(out, c.strings.Values(), values)

@@ -1,6 +1,11 @@
 package vector
 
-import "github.com/skepdb/skep/internal/types"
+import (
+	"golang.org/x/sync/errgroup"
+
+	"github.com/skepdb/skep/internal/fault"
+	"github.com/skepdb/skep/internal/types"
+)
 
 // Table is rows that outlive the batches they came in. Once filled, any goroutine may read it.
 type Table struct {
@@ -102,19 +107,43 @@ func Concat(columns []*types.Type, tables []*Table) *Table {
 	for _, t := range tables {
 		whole.Rows += t.Rows
 	}
-	parts := make([]*Vector, len(tables))
+	// Whoever else needs the table is waiting for it, so its columns can have their processors.
+	var group errgroup.Group
 	for c, into := range whole.Columns {
-		for i, t := range tables {
-			parts[i] = t.Columns[c]
-		}
-		into.Reserve(whole.Rows)
-		if !into.concatEncoded(parts, whole.Rows) {
-			for _, part := range parts {
-				into.Append(part, nil)
+		concat := func() {
+			parts := make([]*Vector, len(tables))
+			for i, t := range tables {
+				parts[i] = t.Columns[c]
 			}
+			into.concat(parts, whole.Rows)
+		}
+		if whole.Rows < parallelRows {
+			concat()
+		} else {
+			group.Go(func() error { return fault.Catch(concat) })
 		}
 	}
+	fault.Check(group.Wait())
 	return whole
+}
+
+// parallelRows is the length of column that is worth a goroutine.
+const parallelRows = 1 << 15
+
+func (v *Vector) concat(parts []*Vector, rows int) {
+	if v.Reserve(rows); v.concatEncoded(parts, rows) {
+		return
+	}
+	size := 0
+	for _, part := range parts {
+		size += len(part.bytes)
+	}
+	if size > 0 {
+		v.bytes = make([]byte, 0, size+shortCopy)
+	}
+	for _, part := range parts {
+		v.Append(part, nil)
+	}
 }
 
 // concatEncoded keeps the parts encoded, over their dictionaries laid end to end, if that is the smaller.

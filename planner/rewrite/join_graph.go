@@ -18,8 +18,9 @@ const (
 	exhaustiveInputs = 10
 	// The costs of a row, in probes: a build row is copied and indexed, and a result row is gathered.
 	buildCost    = 4
-	widthCost    = 3 // for each input that a build row has columns of
+	widthCost    = 5 // for each input that a build row has columns of
 	compoundCost = 3
+	testCost     = 6 // for each pair that a condition besides the keys is tested on
 	resultCost   = 1
 	// otherShare is the share of pairs taken to pass a condition that is not an equality.
 	otherShare = 0.3
@@ -204,12 +205,16 @@ func (g *joinGraph) join(a, b *joinTree) *joinTree {
 	for i := range keys {
 		keys[i] = estimate.KeyPair{Left: a.keyColumn(classes, i), Right: b.keyColumn(classes, i)}
 	}
-	rows := a.rows * b.rows * estimate.PairShare(keys) * math.Pow(otherShare, float64(len(others)))
+	pairs := a.rows * b.rows * estimate.PairShare(keys)
+	rows, cost := pairs*math.Pow(otherShare, float64(len(others))), joinCost(a, b)
+	if len(others) > 0 && len(keys) > 0 {
+		cost += testCost * pairs
+	}
 	if slices.ContainsFunc(others, isEquality) {
 		rows = min(rows, a.rows)
 	}
 	rows = min(max(rows, 1), math.MaxFloat32)
-	return &joinTree{inputs: a.inputs | b.inputs, neighbours: a.neighbours | b.neighbours, classes: a.classes | b.classes, rows: rows, cost: joinCost(a, b) + resultCost*rows, probe: a, build: b}
+	return &joinTree{inputs: a.inputs | b.inputs, neighbours: a.neighbours | b.neighbours, classes: a.classes | b.classes, rows: rows, cost: cost + resultCost*rows, probe: a, build: b}
 }
 
 // cheapest returns the joins in the order that costs least.

@@ -12,7 +12,13 @@ import (
 // aggregate plans combine, partition and reduce, or just reduce if each group's rows are together already.
 func (c *cutter) aggregate(n *plan.Node, filters []keyFilter) *stream {
 	reads, input := plan.SetOf(n.Reads()...), n.Input()
-	s := c.cut(input, reads, filters)
+	var s *stream
+	bySets := input.GroupingSets && n.Merged != nil && input.Input().Partial && !n.Partial && len(input.Defines) == len(n.Keys) && len(input.Exprs) <= maxChainedSets*len(n.Keys)
+	if bySets {
+		s = c.combineSets(input, n.Merged)
+	} else {
+		s = c.cut(input, reads, filters)
+	}
 	calls, combined, spread := n.Exprs, n.Merged != nil, n.Keys
 	if combined {
 		calls = n.Merged
@@ -30,19 +36,34 @@ func (c *cutter) aggregate(n *plan.Node, filters []keyFilter) *stream {
 		return s
 	}
 	if !s.together(n.Keys) || n.EmptyGroup != nil || c.Reducers > 0 && len(n.Keys) > 0 {
-		if c.Combine || n.EmptyGroup != nil {
+		switch {
+		case bySets:
+		case c.Combine || n.EmptyGroup != nil:
 			c.combine(s, n.Keys, calls, combined).Telling = telling
 			combined = true
-			c.addEmptyGroup(s, n.EmptyGroup, calls)
-		} else {
+		default:
 			c.narrow(s, reads, nil)
 		}
+		c.addEmptyGroup(s, n.EmptyGroup, calls)
 		s = c.regroup(s, input, spread)
 	}
 	step := aggregateStep(s, n.Keys, calls, combined)
 	step.Telling = telling
 	s.add(step)
 	s.columns = n.Columns()
+	return s
+}
+
+// maxChainedSets is the most grouping sets that get a combiner each.
+const maxChainedSets = 64
+
+// combineSets plans the Expand of grouping sets whose input is a combiner.
+func (c *cutter) combineSets(sets *plan.Node, calls []*expr.Expr) *stream {
+	finest := sets.Input()
+	s := c.cut(finest, finest.Yields(), nil)
+	s.project(finest.Columns(), finest.Columns())
+	s.add(&job.CombineSets{Keys: s.placeAll(finest.Keys), Calls: calls, Sets: slices.Collect(slices.Chunk(s.placeAll(sets.Exprs), len(sets.Defines)))})
+	s.columns, s.partitionedBy = slices.Concat(sets.Defines, finest.Defines), nil
 	return s
 }
 

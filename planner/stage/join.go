@@ -16,6 +16,10 @@ const (
 	minSwapRows = 1 << 15
 	// filterShare is the estimated share of probe rows with a match below which they are filtered early.
 	filterShare = 0.8
+	// One column of several that keeps under loneKeyShare is tested first, which takes no hashing. It needs
+	// an index of its own, so the probe side must be loneKeyRatio times the larger.
+	loneKeyShare = 0.3
+	loneKeyRatio = 10
 )
 
 var (
@@ -68,9 +72,7 @@ func (c *cutter) join(n *plan.Node, needed plan.ColumnSet, below [][]keyFilter) 
 	keys.Build = c.send(build, exchange, job.ByHash, job.Ascending(buildKeys))
 
 	filters := below[h.probe]
-	if c.filtersProbe(n, h) {
-		filters = append(slices.Clip(filters), keyFilter{keys: h.keys[h.probe], JoinKeys: keys, saves: h.partitioned()})
-	}
+	filters = slices.Concat(filters, c.keyFilters(n, h, keys))
 	s := c.cut(n.Inputs[h.probe], needed.Plus(h.keys[h.probe]...), filters)
 	probeKeys := c.narrow(s, needed, h.keys[h.probe])
 	if h.partitioned() {
@@ -100,15 +102,26 @@ func (c *cutter) join(n *plan.Node, needed plan.ColumnSet, below [][]keyFilter) 
 	return s
 }
 
-// filtersProbe reports whether the join drops probe rows that have no match, and there may be many.
-func (c *cutter) filtersProbe(n *plan.Node, h hashJoin) bool {
+// keyFilters returns the filters for a join that drops probe rows with no match, if there may be many.
+func (c *cutter) keyFilters(n *plan.Node, h hashJoin, keys job.JoinKeys) (filters []keyFilter) {
 	if !c.FilterEarly || len(h.nullSafe) == 0 || h.kind == job.FullOuter || h.kind != job.Inner && h.kind != job.Semi && !h.partitioned() {
-		return false
+		return nil
 	}
 	probe, build := c.estimates.Of(n.Inputs[h.probe]), c.estimates.Of(n.Inputs[h.build])
 	pairs := make([]estimate.KeyPair, len(h.nullSafe))
 	for i := range pairs {
 		pairs[i] = estimate.KeyPair{Left: probe.Column(h.keys[h.probe][i]), Right: build.Column(h.keys[h.build][i])}
 	}
-	return estimate.MatchShare(pairs) < filterShare
+	share := estimate.MatchShare(pairs)
+	for i := 0; len(pairs) > 1 && share < loneKeyShare && probe.Rows > loneKeyRatio*build.Rows && i < len(pairs); i++ {
+		if key := h.keys[h.probe][i : i+1]; estimate.MatchShare(pairs[i:i+1]) == share && plan.IsDiscrete(key[0].Type) {
+			lone := job.JoinKeys{Build: keys.Build, BuildKeys: keys.BuildKeys[i : i+1], NullSafe: keys.NullSafe[i : i+1]}
+			filters = append(filters, keyFilter{keys: key, JoinKeys: lone, saves: true})
+			break
+		}
+	}
+	if share < filterShare {
+		filters = append(filters, keyFilter{keys: h.keys[h.probe], JoinKeys: keys, saves: h.partitioned()})
+	}
+	return filters
 }

@@ -8,3 +8,7 @@ SELECT s FROM kv JOIN kinds ON kv.kind = kinds.kind AND name = 'number' WHERE s 
 --> 7
 SELECT s FROM kv JOIN kinds ON kv.kind = kinds.kind WHERE s > 5;
 --! seven
+
+-- As doubles, NaN is above every number, and the infinities are beyond them.
+SELECT 'NaN' < 2.0, 'Infinity' > 2L, '-Infinity' < -2.5;
+--> false	true	true
