@@ -137,6 +137,9 @@ func (a *aggregator) Push(b *vector.Batch) bool {
 
 // flush pushes every group.
 func (a *aggregator) flush() bool {
+	if a.groups != nil {
+		a.groups.Release()
+	}
 	for first, total := 0, a.count(); first < total; first += vector.BatchRows {
 		n := min(vector.BatchRows, total-first)
 		for i := range a.step.Keys {

@@ -180,7 +180,8 @@ func (g *Groups) widen() {
 	if g.wide = newRowTable(ts, max(n, g.expected)); n > 0 {
 		g.wide.restore(g.number(keys))
 	}
-	g.keys, g.direct, g.hashed = nil, nil, nil
+	g.releaseIndex()
+	g.keys = nil
 }
 
 func firstFields(streams [][]int64) []field {
@@ -242,9 +243,9 @@ func (g *Groups) suitsArray() bool {
 
 // index maps the stored keys afresh, in the way that suits them now.
 func (g *Groups) index() {
-	g.direct, g.hashed = nil, nil
+	g.releaseIndex()
 	if g.suitsArray() {
-		g.direct = make([]int32, 1<<g.layout.bits)
+		g.direct = directSlots.get(1 << g.layout.bits)
 		for id, key := range g.keys[0] {
 			g.direct[key] = int32(id + 1)
 		}

@@ -196,7 +196,7 @@ func (s *Strings) probe(key stringKey, hash uint32, v *vector.Vector, row int, i
 // grow keeps the slots nearly in order, since they are indexed by their hashes' highest bits.
 func (s *Strings) grow() {
 	old := s.slots
-	s.slots = make([]uint64, grownSlots(len(old)))
+	s.slots = stringSlots.get(grownSlots(len(old)))
 	shift := s.shift()
 	for _, slot := range old {
 		if slot != 0 {
@@ -207,4 +207,5 @@ func (s *Strings) grow() {
 			s.slots[at] = slot
 		}
 	}
+	stringSlots.put(old)
 }

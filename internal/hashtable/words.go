@@ -30,7 +30,7 @@ func newWordTable(expected int) *wordTable {
 }
 
 func (t *wordTable) allocate(slots int) {
-	t.slots, t.shift = make([]wordSlot, slots), uint(64-bits.TrailingZeros(uint(slots)))
+	t.slots, t.shift = wordSlots.get(slots), uint(64-bits.TrailingZeros(uint(slots)))
 }
 
 func hashWord(key int64) uint64 { return (uint64(key) ^ uint64(key)>>29) * golden }
@@ -100,4 +100,5 @@ func (t *wordTable) grow() {
 			*t.slot(slot.key) = slot
 		}
 	}
+	wordSlots.put(old)
 }

@@ -36,8 +36,10 @@ func combineEarly(p *plan.Plan, estimates *estimate.Estimator) {
 		if sets := n.Input(); sets.GroupingSets {
 			lowest = combineBelow(p, estimates, n, sets, plan.SetOf(sets.Exprs...).Plus(n.Keys...).Among(sets.Input().Columns()))
 		}
-		if join, keys := bestJoin(estimates, lowest); join != nil {
+		if join, keys := bestJoin(estimates, lowest, nil); join != nil {
 			combineBelow(p, estimates, lowest, join, keys)
+		} else if lowest == n {
+			combineGuarded(p, estimates, n)
 		}
 		return n
 	})
@@ -55,9 +57,10 @@ func combineBelow(p *plan.Plan, estimates *estimate.Estimator, aggregate, n *pla
 }
 
 // bestJoin returns the join under an aggregate whose left input is most worth combining, if any is, and by which keys.
-func bestJoin(estimates *estimate.Estimator, n *plan.Node) (best *plan.Node, bestKeys []*expr.Expr) {
-	read, leastShare := plan.SetOf(n.Keys...), worthwhile
-	above := groupingCost(estimates.Of(n.Input()), n.Keys)
+// The guards are conditions that will be tested above the joins.
+func bestJoin(estimates *estimate.Estimator, n *plan.Node, guards []*expr.Expr) (best *plan.Node, bestKeys []*expr.Expr) {
+	read, leastShare := plan.SetOf(n.Keys...).Plus(guards...), worthwhile
+	above := groupingCost(estimates.Of(n.Input()), n.Keys) + guardCost*float64(len(guards))*estimates.Rows(n.Input())
 	for at := n.Input(); passesPartials(at) && plan.SetOf(n.Exprs...).Minus(at.Input().Yields()).Len() == 0; at = at.Input() {
 		if read.Add(at.Reads()...); at.Kind != plan.Join {
 			continue
