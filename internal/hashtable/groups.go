@@ -54,6 +54,8 @@ func NewGroups(columns []*types.Type) *Groups {
 func (g *Groups) Expect(n int) {
 	if g.expected = n; g.wide != nil && g.Len() == 0 {
 		g.wide.table = newWordTable(n)
+	} else if strings := g.alone(); strings != nil && strings.Len() == 0 {
+		strings.expect(n)
 	}
 }
 

@@ -22,6 +22,14 @@ func overloaded(entries, slots int) bool {
 	return entries*2 > slots
 }
 
+func slotsFor(entries int) int {
+	slots := initialSlots
+	for overloaded(entries, slots) {
+		slots *= 2
+	}
+	return slots
+}
+
 func grownSlots(slots int) int {
 	if slots < cachedSlots {
 		return 4 * slots

@@ -58,6 +58,12 @@ func NewIndex(columns []*vector.Vector, nullSafe []bool) *Index {
 	if n == 0 {
 		return x
 	}
+	for i, c := range x.codings {
+		// A join's only key is likely to be unique.
+		if c.strings != nil && len(columns) == 1 && columns[i].Dictionary() == nil {
+			c.strings.expect(n)
+		}
+	}
 	streams := newSplitter(x.codings, true).split(columns)
 	fields := make([]field, len(streams))
 	for i, stream := range streams {
@@ -100,6 +106,7 @@ func (x *Index) number(p *packer, ids []int32) int {
 	keys, n := p.words[0], len(ids)
 	if x.layout.words > 1 {
 		x.long = NewStrings(types.Binary)
+		x.long.expect(n)
 		x.long.Intern(p.join(p.words), ids)
 		return x.long.Len()
 	}

@@ -60,14 +60,19 @@ type StringFinder struct {
 	hashes  []uint32
 	misses  []int32
 	codes   codeCache
+	piece   vector.Vector
 }
 
 // Find sets ids[i] to the id of row i of v, which may be encoded, or to -1.
 func (f *StringFinder) Find(v *vector.Vector, ids []int32) {
 	if v.Dictionary() != nil {
 		f.codes.translate(v, ids, f.findFlat)
-	} else {
-		f.findFlat(v, ids)
+		return
+	}
+	// A batch at a time, the slots that a first pass loads are still in the cache for the second.
+	for start := 0; start < v.Len(); start += vector.BatchRows {
+		f.piece.Slice(v, start, min(start+vector.BatchRows, v.Len()))
+		f.findFlat(&f.piece, ids[start:])
 	}
 }
 
@@ -79,9 +84,28 @@ func (f *StringFinder) findFlat(v *vector.Vector, ids []int32) {
 	if anyLong && !table.confirmLong(v, f.keys, ids[:n]) {
 		misses = vector.Sequence(f.misses, 0, n)
 	}
+	if f.inserts {
+		table.makeRoom(v, misses)
+	}
 	for _, row := range misses {
 		ids[row] = table.probe(f.keys[row], f.hashes[row], v, int(row), f.inserts)
 	}
+}
+
+// makeRoom grows the buffer of values for some rows of v by doubling, where append would add a quarter.
+func (s *Strings) makeRoom(v *vector.Vector, rows []int32) {
+	size := 0
+	for _, row := range rows {
+		size += v.Spans()[row].Len()
+	}
+	s.values.ReserveBytes(size)
+}
+
+// expect sizes an empty table for up to n values.
+func (s *Strings) expect(n int) {
+	s.slots = stringSlots.get(slotsFor(n))
+	s.keys = append(make([]stringKey, 0, n+1), s.keys...)
+	s.values.Reserve(n)
 }
 
 // inlineMasks[n] keeps the first n bytes of a key.

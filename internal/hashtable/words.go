@@ -20,12 +20,8 @@ type wordSlot struct {
 }
 
 func newWordTable(expected int) *wordTable {
-	slots := initialSlots
-	for overloaded(expected, slots) {
-		slots *= 2
-	}
 	t := new(wordTable)
-	t.allocate(slots)
+	t.allocate(slotsFor(expected))
 	return t
 }
 

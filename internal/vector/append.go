@@ -24,6 +24,9 @@ func (v *Vector) Reserve(n int) {
 	v.words = v.own.words
 }
 
+// ReserveBytes makes room for n more bytes of strings.
+func (v *Vector) ReserveBytes(n int) { v.bytes = Extend(v.bytes, n)[:len(v.bytes)] }
+
 // Grow adds n zero or empty rows, to the children of a STRUCT or UNIONTYPE too, and returns the first.
 func (v *Vector) Grow(n int) int {
 	start := v.growWords(n)
