@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/skepdb/skep/catalog"
+	"github.com/skepdb/skep/exec/spill"
 	"github.com/skepdb/skep/internal/history"
 	"github.com/skepdb/skep/internal/session"
 )
@@ -61,4 +62,7 @@ type Job = history.Job
 func (db *DB) Jobs() ([]Job, error) { return history.List(db.catalog) }
 
 // Close releases the home. Close its sessions first.
-func (db *DB) Close() error { return db.catalog.Close() }
+func (db *DB) Close() error {
+	spill.AwaitRemovals()
+	return db.catalog.Close()
+}

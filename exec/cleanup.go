@@ -9,7 +9,7 @@ import (
 // An attempt that has been told to stop does so within a batch, unless it is in a long sort or stuck.
 // Closing a job waits so long for it, and then leaves it to clean up after itself.
 const (
-	cancelGrace = 150 * time.Millisecond
+	cancelGrace = 100 * time.Millisecond
 	closeGrace  = 2 * time.Second
 )
 
@@ -83,7 +83,11 @@ func (t *tracker) close() *job.Counters {
 	for _, output := range outputs {
 		t.discardFiles(output)
 	}
-	t.folder.Remove()
+	if t.ctx.Err() != nil {
+		t.folder.RemoveSoon()
+	} else {
+		t.folder.Remove()
+	}
 	return counters
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/skepdb/skep"
 	"github.com/skepdb/skep/exec"
 	"github.com/skepdb/skep/exec/job"
+	"github.com/skepdb/skep/exec/spill"
 	"github.com/skepdb/skep/internal/fault"
 	"github.com/skepdb/skep/internal/function/builtin"
 	"github.com/skepdb/skep/internal/literal"
@@ -104,6 +105,7 @@ func (f *fixture) run(ctx context.Context, runner *exec.Runner, j *job.Job) ([]s
 	run := runner.Start(ctx, j)
 	rows, err := lines(run.Next)
 	counters := run.Close()
+	spill.AwaitRemovals()
 	if left := fault.Must(filepath.Glob(f.spills)); left != nil || ctx.Err() == nil && memory.Held() != 0 {
 		f.Errorf("the job left %v, and %d bytes in memory", left, memory.Held())
 	}

@@ -80,6 +80,24 @@ func (f *Folder) Remove() {
 	f.lock, f.removed = nil, true
 }
 
+// removals is read-locked by each removal that goes on in the background.
+var removals sync.RWMutex
+
+// RemoveSoon is Remove in the background, since deleting gigabytes takes longer than a user who cancels should wait.
+func (f *Folder) RemoveSoon() {
+	removals.RLock()
+	go func() {
+		defer removals.RUnlock()
+		f.Remove()
+	}()
+}
+
+// AwaitRemovals waits for every RemoveSoon so far.
+func AwaitRemovals() {
+	removals.Lock()
+	defer removals.Unlock()
+}
+
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
