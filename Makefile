@@ -1,6 +1,7 @@
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 # The packages that run goroutines or share state between them.
 CONCURRENT := . ./catalog/... ./dfs/... ./exec/... ./test/...
+# Flags for bench/yardstick. See docs/performance.md.
 BENCH ?= -data sales -storage text
 
 .PHONY: build install demo test soak race lint generate bench clean
