@@ -4,7 +4,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/skepdb/skep/internal/decimal"
 	"github.com/skepdb/skep/internal/int128"
 	"github.com/skepdb/skep/internal/literal"
 	"github.com/skepdb/skep/internal/simd"
@@ -154,23 +153,10 @@ func (r *valueReader) parseRest(rows, textRows []int32, into *vector.Vector) (re
 
 // fastParser returns the loop that takes the usual spelling of t.
 func fastParser(t *types.Type) func(simd.Fields, []int64) []int32 {
-	switch {
-	case t.IsInteger():
-		_, limit := t.IntegerRange()
-		return func(f simd.Fields, words []int64) []int32 { return f.ParseDecimals(words, 0, limit) }
-	case t.Kind == types.KindDecimal:
-		limit := decimal.Pow10(min(t.Precision, types.NarrowPrecision)).Int64() - 1
-		return func(f simd.Fields, words []int64) []int32 { return f.ParseDecimals(words, t.Scale, limit) }
-	case t.Kind == types.KindDouble:
-		return simd.Fields.ParseDoubles
-	case t.Kind == types.KindFloat:
+	if t.Kind == types.KindFloat {
 		return parseFloats
-	case t.Kind == types.KindDate:
-		return simd.Fields.ParseDates
-	case t.Kind == types.KindTimestamp:
-		return simd.Fields.ParseTimestamps
 	}
-	return nil
+	return literal.BatchParser(t)
 }
 
 // parseFloats rounds twice, which can go wrong only for a double halfway between two floats.
